@@ -1,0 +1,955 @@
+// vksquare: square integers on a GPU, with Vulkan and nothing else.
+// SPDX-License-Identifier: MIT-0
+//
+// A GPU is a second computer. You cannot call it: you put data where it can reach it, record a
+// list of commands, submit the list to a queue, and wait. The program it runs is a shader, and
+// it runs many copies at once. Each copy is an invocation, and they start in equal workgroups.
+// Vulkan calls the GPU the device and the CPU the host.
+//
+// This file walks the six steps in order: instance, device, buffers, pipeline, dispatch, readback.
+// The data takes one of two paths:
+//
+//              host memory                 the device                 host memory
+//   direct:    gpu.input ------------------> shader ------------------> gpu.output
+//   staged:    gpu.input --copy--> local --> shader --> local --copy--> gpu.output
+//
+// To run a shader of your own, define VKSQUARE_NO_MAIN, include this file, and:
+//
+//   gpu_open(&gpu, &config);          // once
+//   gpu_run(&gpu, count, &params);    // per batch: fill gpu.input before, read gpu.output after
+//   gpu_close(&gpu);                  // always, even if gpu_open failed
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <vulkan/vulkan.h>
+
+// Every device can bind four storage buffers to a shader, and one of them is the output.
+enum { GPU_MAX_INPUTS = 3, GPU_MAX_DEVICES = 64 };
+
+// A compiled shader, and how much work it covers. The build fills this in from the shader itself
+// (see shaders/embed.cmake), so that the two cannot disagree. An element is any 32-bit value.
+typedef struct GpuShader {
+    const uint32_t *spirv;            // SPIR-V, the bytecode that every driver accepts
+    size_t spirv_size;                // in bytes
+    const char *entry_point;          // the function to run
+    uint32_t workgroup_size;          // in invocations; every device allows 128
+    uint32_t elements_per_invocation; // 1 for an int or a float, 4 for an ivec4
+} GpuShader;
+
+typedef struct GpuConfig {
+    GpuShader shader;
+    uint32_t input_count; // the inputs are bindings 0 and up, and the output is the next binding
+    uint32_t capacity;    // elements in each buffer
+    uint32_t params_size; // bytes of the shader's own push constants, which follow `uint count`
+    const char *device;   // an index or part of a name; NULL picks the best
+    bool staged;          // work in the device's own memory: pays if data is read more than once
+} GpuConfig;
+
+typedef struct GpuInfo {
+    VkPhysicalDevice handle;
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceMemoryProperties memory;
+    const char *kind;
+    int32_t rank;   // higher is better, and 0 is unusable
+    int32_t family; // a queue family that can compute, or -1
+} GpuInfo;
+
+typedef struct GpuBuffer {
+    VkBuffer handle;
+    VkDeviceMemory memory;
+} GpuBuffer;
+
+typedef struct Gpu {
+    // For the caller, who fills the inputs and reads the output in place.
+    void *input[GPU_MAX_INPUTS];
+    void *output;
+    GpuInfo info;
+
+    // For the walk, in the order in which it makes them.
+    GpuConfig config;
+    VkInstance instance;
+    VkPhysicalDevice found[GPU_MAX_DEVICES];
+    uint32_t found_count;
+    VkDevice device;
+    VkQueue queue;
+    GpuBuffer host[GPU_MAX_INPUTS + 1];  // by binding: the inputs, then the output
+    GpuBuffer local[GPU_MAX_INPUTS + 1]; // their twins in device memory, when staged
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout pipeline_layout;
+    VkPipeline pipeline;
+    VkDescriptorPool descriptor_pool;
+    VkDescriptorSet descriptor_set;
+    VkCommandPool command_pool;
+    VkCommandBuffer commands;
+    VkFence fence;
+} Gpu;
+
+// The result when it is this file, and not the driver, that turns a request down.
+static const VkResult GPU_REFUSED = VK_ERROR_FEATURE_NOT_PRESENT;
+
+// A failure is printed once, where it happens.
+static VkResult report(VkResult result, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("vksquare: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    return result;
+}
+
+// clang-format off
+#define RESULT_NAME(result) case result: name = #result; break
+// clang-format on
+
+// Only negative results are errors: VK_INCOMPLETE, for one, just says that a list was cut short.
+static VkResult check_call(VkResult result, const char *call) {
+    if (result >= 0)
+        return VK_SUCCESS;
+    const char *name = "VkResult";
+    switch ((int32_t)result) {
+        RESULT_NAME(VK_ERROR_OUT_OF_HOST_MEMORY);
+        RESULT_NAME(VK_ERROR_OUT_OF_DEVICE_MEMORY);
+        RESULT_NAME(VK_ERROR_INITIALIZATION_FAILED);
+        RESULT_NAME(VK_ERROR_DEVICE_LOST);
+        RESULT_NAME(VK_ERROR_MEMORY_MAP_FAILED);
+        RESULT_NAME(VK_ERROR_LAYER_NOT_PRESENT);
+        RESULT_NAME(VK_ERROR_INCOMPATIBLE_DRIVER);
+        RESULT_NAME(VK_ERROR_TOO_MANY_OBJECTS);
+        RESULT_NAME(VK_ERROR_UNKNOWN);
+    }
+    return report(result, "%.*s failed: %s (%d)", (int)strcspn(call, "("), call, name, result);
+}
+
+// TRY passes a failure up. VK_TRY, for Vulkan's own calls, reports it first. An assert would not
+// do: a release build drops it.
+#define TRY(step)                                                                                  \
+    do {                                                                                           \
+        VkResult step_result = (step);                                                             \
+        if (step_result != VK_SUCCESS)                                                             \
+            return step_result;                                                                    \
+    } while (0)
+#define VK_TRY(call) TRY(check_call(call, #call))
+
+// ================================================================================================
+// 1. Instance: the connection to the Vulkan loader, which finds the installed drivers
+// ================================================================================================
+
+static VkResult create_instance(Gpu *gpu) {
+    // Each call takes its arguments as a struct, tagged with its sType. Fields left out are zero.
+    VkApplicationInfo application = {
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+        .apiVersion = VK_API_VERSION_1_1,
+    };
+    // Extensions are Vulkan's optional parts. Without this one and its flag, the loader hides
+    // MoltenVK, the driver for Apple's GPUs.
+    const char *portability = "VK_KHR_portability_enumeration";
+    VkInstanceCreateInfo instance_info = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .flags = 0x1, // VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR, which older headers lack
+        .pApplicationInfo = &application,
+        .enabledExtensionCount = 1,
+        .ppEnabledExtensionNames = &portability,
+    };
+    // A failed call may leave garbage in its output. So here and below, a handle is stored only
+    // once it is real, and gpu_close can trust whatever it finds.
+    VkInstance instance;
+    VkResult result = vkCreateInstance(&instance_info, NULL, &instance);
+    if (result == VK_ERROR_EXTENSION_NOT_PRESENT) { // an older loader, which hides nothing
+        instance_info.flags = 0;
+        instance_info.enabledExtensionCount = 0;
+        result = vkCreateInstance(&instance_info, NULL, &instance);
+    }
+    TRY(check_call(result, "vkCreateInstance"));
+    gpu->instance = instance;
+
+    // A physical device is a GPU as the driver sees it. The count goes in as room, and comes back.
+    gpu->found_count = GPU_MAX_DEVICES;
+    VK_TRY(vkEnumeratePhysicalDevices(instance, &gpu->found_count, gpu->found));
+    return gpu->found_count ? VK_SUCCESS : report(VK_ERROR_INCOMPATIBLE_DRIVER, "no device found");
+}
+
+// ================================================================================================
+// 2. Device: choose a physical device, then open it and take a queue to submit work to
+// ================================================================================================
+
+static GpuInfo describe_device(VkPhysicalDevice handle) {
+    GpuInfo info = {.handle = handle, .family = -1};
+    vkGetPhysicalDeviceProperties(handle, &info.properties);
+    vkGetPhysicalDeviceMemoryProperties(handle, &info.memory);
+
+    // Both in the order of VkPhysicalDeviceType.
+    const char *kinds[] = {"other", "integrated GPU", "discrete GPU", "virtual GPU", "CPU"};
+    const int32_t ranks[] = {1, 4, 5, 3, 2};
+    info.kind = kinds[info.properties.deviceType];
+    info.rank = ranks[info.properties.deviceType];
+
+    // Queues come in families, and some only copy or decode video. Family 0 need not compute.
+    // One that can compute can always copy too.
+    VkQueueFamilyProperties families[32];
+    uint32_t count = sizeof families / sizeof families[0];
+    vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families);
+    for (uint32_t i = 0; i < count && info.family < 0; i++)
+        if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)
+            info.family = (int32_t)i;
+
+    if (info.family < 0 || info.properties.apiVersion < VK_API_VERSION_1_1)
+        info.rank = 0;
+    return info;
+}
+
+// One or two digits are an index. Anything else, "4090" too, is part of a name in any letter case.
+static bool device_matches(const char *wanted, uint32_t index, const char *name) {
+    size_t length = strlen(wanted);
+    if (length > 0 && length <= 2 && strspn(wanted, "0123456789") == length)
+        return strtoul(wanted, NULL, 10) == index;
+    for (; *name; name++) {
+        size_t i = 0;
+        while (i < length && tolower((uint8_t)name[i]) == tolower((uint8_t)wanted[i]))
+            i++;
+        if (i == length)
+            return true;
+    }
+    return false;
+}
+
+// Devices come in no promised order: the first may be a CPU that imitates a GPU.
+static VkResult pick_device(Gpu *gpu) {
+    const char *wanted = gpu->config.device;
+    for (uint32_t i = 0; i < gpu->found_count; i++) {
+        GpuInfo info = describe_device(gpu->found[i]);
+        bool better = !gpu->info.handle || info.rank > gpu->info.rank;
+        if (better && (!wanted || device_matches(wanted, i, info.properties.deviceName)))
+            gpu->info = info;
+    }
+    if (!gpu->info.handle) {
+        report(GPU_REFUSED, "no device matches \"%s\" among these:", wanted);
+        for (uint32_t i = 0; i < gpu->found_count; i++)
+            fprintf(stderr, "  %u: %s\n", i, describe_device(gpu->found[i]).properties.deviceName);
+        return GPU_REFUSED;
+    }
+    if (gpu->info.rank == 0)
+        return report(VK_ERROR_INCOMPATIBLE_DRIVER, "%s lacks %s", gpu->info.properties.deviceName,
+                      gpu->info.family < 0 ? "a compute queue" : "Vulkan 1.1");
+    return VK_SUCCESS;
+}
+
+// Vulkan hands over a list of any length in two calls: one for the count, one for the items.
+static VkResult find_extension(VkPhysicalDevice handle, const char *name, bool *found) {
+    uint32_t count;
+    VK_TRY(vkEnumerateDeviceExtensionProperties(handle, NULL, &count, NULL));
+    VkExtensionProperties *list = (VkExtensionProperties *)calloc(count + 1, sizeof *list);
+    if (!list)
+        return check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
+    VkResult result = vkEnumerateDeviceExtensionProperties(handle, NULL, &count, list);
+    for (uint32_t i = 0; result >= 0 && i < count && !*found; i++)
+        *found = strcmp(list[i].extensionName, name) == 0;
+    free(list);
+    return check_call(result, "vkEnumerateDeviceExtensionProperties");
+}
+
+static VkResult create_device(Gpu *gpu) {
+    // A device that lists this extension, as MoltenVK's do, must have it enabled.
+    const char *subset = "VK_KHR_portability_subset";
+    bool is_subset = false;
+    TRY(find_extension(gpu->info.handle, subset, &is_subset));
+
+    float priority = 1.0F; // required, though one queue has no rival
+    VkDeviceQueueCreateInfo queue_info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+        .queueFamilyIndex = (uint32_t)gpu->info.family,
+        .queueCount = 1,
+        .pQueuePriorities = &priority,
+    };
+    VkDeviceCreateInfo device_info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue_info,
+        .enabledExtensionCount = is_subset ? 1U : 0U,
+        .ppEnabledExtensionNames = &subset,
+    };
+    VkDevice device;
+    VK_TRY(vkCreateDevice(gpu->info.handle, &device_info, NULL, &device));
+    gpu->device = device;
+    vkGetDeviceQueue(device, queue_info.queueFamilyIndex, 0, &gpu->queue);
+    return VK_SUCCESS;
+}
+
+// ================================================================================================
+// 3. Buffers: a buffer is only a size and a purpose; its memory is allocated apart and bound to it
+// ================================================================================================
+
+// Rounded down, the elements after the last full workgroup would never be computed.
+static uint32_t count_workgroups(const GpuShader *shader, uint32_t count) {
+    uint64_t per_workgroup = (uint64_t)shader->workgroup_size * shader->elements_per_invocation;
+    return (uint32_t)((count + per_workgroup - 1) / per_workgroup);
+}
+
+// The last invocation touches its whole vector even if only one element of it counts, and an access
+// that is partly out of bounds is undefined. So pad to whole invocations, and to 16 bytes.
+static VkDeviceSize padded_size(const GpuConfig *config) {
+    uint64_t step = 4 * (uint64_t)config->shader.elements_per_invocation;
+    return (config->capacity + step - 1) / step * step * sizeof(uint32_t);
+}
+
+// Drivers do not check limits. What works beyond one on this device gives garbage on the next.
+static VkResult check_limits(const GpuConfig *config, const VkPhysicalDeviceLimits *limits) {
+    uint32_t workgroups = count_workgroups(&config->shader, config->capacity);
+    uint32_t invocations = config->shader.workgroup_size;
+    const struct {
+        const char *name;
+        uint64_t limit, needed;
+    } checks[] = {
+        {"maxStorageBufferRange", limits->maxStorageBufferRange, padded_size(config)},
+        {"maxComputeWorkGroupCount", limits->maxComputeWorkGroupCount[0], workgroups},
+        {"maxComputeWorkGroupInvocations", limits->maxComputeWorkGroupInvocations, invocations},
+        {"maxComputeWorkGroupSize", limits->maxComputeWorkGroupSize[0], invocations},
+        {"maxPushConstantsSize", limits->maxPushConstantsSize, 4 + (uint64_t)config->params_size},
+    };
+    for (size_t i = 0; i < sizeof checks / sizeof checks[0]; i++)
+        if (checks[i].needed > checks[i].limit)
+            return report(GPU_REFUSED, "the device's %s is %" PRIu64 ", but %" PRIu64 " is needed",
+                          checks[i].name, checks[i].limit, checks[i].needed);
+    return VK_SUCCESS;
+}
+
+// A device has a few heaps of memory, and a table of memory types: ways to use one of the heaps.
+// Take the first type that has all these flags and has room. Plainer types are listed first.
+static VkResult allocate_memory(const Gpu *gpu, const VkMemoryRequirements *needs,
+                                VkMemoryPropertyFlags flags, VkDeviceMemory *memory) {
+    VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    for (uint32_t i = 0; i < gpu->info.memory.memoryTypeCount; i++) {
+        VkMemoryType type = gpu->info.memory.memoryTypes[i];
+        // Some types are for images only. Those with a flag above HOST_CACHED (protected, AMD's
+        // device-coherent) need a feature switched on. And asking for more than a heap is invalid.
+        bool allowed = (needs->memoryTypeBits & (1U << i)) != 0;
+        bool ordinary = type.propertyFlags < 2 * VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+        bool fits = needs->size <= gpu->info.memory.memoryHeaps[type.heapIndex].size;
+        VkMemoryAllocateInfo allocate_info = {
+            .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+            .allocationSize = needs->size,
+            .memoryTypeIndex = i,
+        };
+        if ((type.propertyFlags & flags) == flags && allowed && ordinary && fits)
+            result = vkAllocateMemory(gpu->device, &allocate_info, NULL, memory);
+        if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY)
+            break;
+    }
+    return result;
+}
+
+static VkResult create_buffer(const Gpu *gpu, VkMemoryPropertyFlags required,
+                              VkMemoryPropertyFlags preferred, GpuBuffer *buffer) {
+    VkBufferCreateInfo buffer_info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = padded_size(&gpu->config),
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                 VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+    };
+    VkBuffer handle;
+    VK_TRY(vkCreateBuffer(gpu->device, &buffer_info, NULL, &handle));
+    buffer->handle = handle;
+
+    // The driver may want more bytes than the buffer holds.
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(gpu->device, handle, &needs);
+    VkDeviceMemory memory = VK_NULL_HANDLE;
+    VkResult result = allocate_memory(gpu, &needs, required | preferred, &memory);
+    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY && preferred)
+        result = allocate_memory(gpu, &needs, required, &memory);
+    TRY(check_call(result, "vkAllocateMemory"));
+    buffer->memory = memory;
+    VK_TRY(vkBindBufferMemory(gpu->device, handle, memory, 0));
+    return VK_SUCCESS;
+}
+
+static VkResult create_buffers(Gpu *gpu) {
+    // Host-visible memory can be mapped: we get a pointer to it, good until the memory is freed.
+    // Coherent memory also passes our writes on with no flush, and every device has some.
+    const VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+    const VkMemoryPropertyFlags coherent = visible | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    // The CPU can be very slow to read uncached memory, and NVIDIA and AMD list that kind first.
+    // But cached can only be a preference: a Raspberry Pi has none.
+    const VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+
+    for (uint32_t i = 0; i <= gpu->config.input_count; i++) {
+        bool is_input = i < gpu->config.input_count;
+        TRY(create_buffer(gpu, is_input ? coherent : visible, cached, &gpu->host[i]));
+        void **mapped = is_input ? &gpu->input[i] : &gpu->output;
+        VK_TRY(vkMapMemory(gpu->device, gpu->host[i].memory, 0, VK_WHOLE_SIZE, 0, mapped));
+        if (gpu->config.staged)
+            TRY(create_buffer(gpu, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0, &gpu->local[i]));
+    }
+    return VK_SUCCESS;
+}
+
+// ================================================================================================
+// 4. Pipeline: the shader compiled for this device, and the arguments that it is called with
+// ================================================================================================
+
+// The layouts are the shader's prototype. It takes buffers, through a set of descriptors (think of
+// pointers), and push constants: a few bytes that travel by value with the commands.
+static VkResult create_layouts(Gpu *gpu) {
+    VkDescriptorSetLayoutBinding bindings[GPU_MAX_INPUTS + 1] = {{0}};
+    for (uint32_t i = 0; i <= gpu->config.input_count; i++) {
+        bindings[i].binding = i;
+        bindings[i].descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+        bindings[i].descriptorCount = 1;
+        bindings[i].stageFlags = VK_SHADER_STAGE_COMPUTE_BIT;
+    }
+    VkDescriptorSetLayoutCreateInfo set_info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = gpu->config.input_count + 1,
+        .pBindings = bindings,
+    };
+    VkDescriptorSetLayout set_layout;
+    VK_TRY(vkCreateDescriptorSetLayout(gpu->device, &set_info, NULL, &set_layout));
+    gpu->set_layout = set_layout;
+
+    VkPushConstantRange push_range = {
+        .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT,
+        .size = (uint32_t)sizeof(uint32_t) + gpu->config.params_size, // the count, then the params
+    };
+    VkPipelineLayoutCreateInfo layout_info = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = 1,
+        .pSetLayouts = &set_layout,
+        .pushConstantRangeCount = 1,
+        .pPushConstantRanges = &push_range,
+    };
+    VkPipelineLayout pipeline_layout;
+    VK_TRY(vkCreatePipelineLayout(gpu->device, &layout_info, NULL, &pipeline_layout));
+    gpu->pipeline_layout = pipeline_layout;
+    return VK_SUCCESS;
+}
+
+static VkResult create_pipeline(Gpu *gpu) {
+    const GpuShader *shader = &gpu->config.shader;
+    VkShaderModuleCreateInfo module_info = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+        .codeSize = shader->spirv_size,
+        .pCode = shader->spirv,
+    };
+    VkShaderModule shader_module;
+    VK_TRY(vkCreateShaderModule(gpu->device, &module_info, NULL, &shader_module));
+
+    // A specialisation constant is a blank in the SPIR-V, filled in before the driver compiles it.
+    // Number 0 is the workgroup size, so the shader gets the very value that we divide by.
+    VkSpecializationMapEntry constant = {.constantID = 0, .size = sizeof shader->workgroup_size};
+    VkSpecializationInfo specialization = {
+        .mapEntryCount = 1,
+        .pMapEntries = &constant,
+        .dataSize = sizeof shader->workgroup_size,
+        .pData = &shader->workgroup_size,
+    };
+    VkPipelineShaderStageCreateInfo stage = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+        .module = shader_module,
+        .pName = shader->entry_point,
+        .pSpecializationInfo = &specialization,
+    };
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = stage,
+        .layout = gpu->pipeline_layout,
+    };
+    VkPipeline pipeline;
+    VkResult result =
+        vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline);
+    vkDestroyShaderModule(gpu->device, shader_module, NULL); // the pipeline has what it needs
+    TRY(check_call(result, "vkCreateComputePipelines"));
+    gpu->pipeline = pipeline;
+    return VK_SUCCESS;
+}
+
+// Point each of the shader's bindings at a buffer. The set comes from a pool, and goes with it.
+static VkResult create_descriptors(Gpu *gpu) {
+    VkDescriptorPoolSize pool_size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, GPU_MAX_INPUTS + 1};
+    VkDescriptorPoolCreateInfo pool_info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .maxSets = 1,
+        .poolSizeCount = 1,
+        .pPoolSizes = &pool_size,
+    };
+    VkDescriptorPool pool;
+    VK_TRY(vkCreateDescriptorPool(gpu->device, &pool_info, NULL, &pool));
+    gpu->descriptor_pool = pool;
+
+    VkDescriptorSetAllocateInfo set_info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+        .descriptorPool = pool,
+        .descriptorSetCount = 1,
+        .pSetLayouts = &gpu->set_layout,
+    };
+    VK_TRY(vkAllocateDescriptorSets(gpu->device, &set_info, &gpu->descriptor_set));
+
+    const GpuBuffer *buffers = gpu->config.staged ? gpu->local : gpu->host;
+    for (uint32_t i = 0; i <= gpu->config.input_count; i++) {
+        VkDescriptorBufferInfo target = {.buffer = buffers[i].handle, .range = VK_WHOLE_SIZE};
+        VkWriteDescriptorSet update = {
+            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            .dstSet = gpu->descriptor_set,
+            .dstBinding = i,
+            .descriptorCount = 1,
+            .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+            .pBufferInfo = &target,
+        };
+        vkUpdateDescriptorSets(gpu->device, 1, &update, 0, NULL);
+    }
+    return VK_SUCCESS;
+}
+
+// ================================================================================================
+// 5. Dispatch: record the work in a command buffer; a vkCmd call runs nothing until it is submitted
+// ================================================================================================
+
+static VkResult create_commands(Gpu *gpu) {
+    VkCommandPoolCreateInfo pool_info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+        .queueFamilyIndex = (uint32_t)gpu->info.family,
+    };
+    VkCommandPool pool;
+    VK_TRY(vkCreateCommandPool(gpu->device, &pool_info, NULL, &pool));
+    gpu->command_pool = pool;
+
+    VkCommandBufferAllocateInfo commands_info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+        .commandPool = pool,
+        .level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
+        .commandBufferCount = 1,
+    };
+    VK_TRY(vkAllocateCommandBuffers(gpu->device, &commands_info, &gpu->commands));
+
+    // The device signals a fence when it has finished a submission.
+    VkFenceCreateInfo fence_info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    VkFence fence;
+    VK_TRY(vkCreateFence(gpu->device, &fence_info, NULL, &fence));
+    gpu->fence = fence;
+    return VK_SUCCESS;
+}
+
+// Recording afresh for each batch costs microseconds, and lets the count and params change.
+static VkResult begin_commands(const Gpu *gpu) {
+    VkCommandBufferBeginInfo begin_info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
+    };
+    VK_TRY(vkResetCommandPool(gpu->device, gpu->command_pool, 0));
+    VK_TRY(vkBeginCommandBuffer(gpu->commands, &begin_info));
+    return VK_SUCCESS;
+}
+
+// Commands may overlap, and each stage (the copier, the shader, the host) may have its own cache.
+// A barrier says: what the one stage has written, the other must see, and must wait for.
+static void record_barrier(const Gpu *gpu, VkPipelineStageFlags writer, VkAccessFlags writes,
+                           VkPipelineStageFlags reader, VkAccessFlags reads) {
+    VkMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+        .srcAccessMask = writes,
+        .dstAccessMask = reads,
+    };
+    vkCmdPipelineBarrier(gpu->commands, writer, reader, 0, 1, &barrier, 0, NULL, 0, NULL);
+}
+
+// What the host wrote needs no barrier, because submitting hands it to the device. A copy does.
+// Whole buffers travel, whatever the count: a shader may use more than its own element.
+static void record_upload(const Gpu *gpu) {
+    VkBufferCopy all = {.size = padded_size(&gpu->config)};
+    for (uint32_t i = 0; i < gpu->config.input_count; i++)
+        vkCmdCopyBuffer(gpu->commands, gpu->host[i].handle, gpu->local[i].handle, 1, &all);
+    record_barrier(gpu, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
+                   VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT);
+}
+
+// The function call itself: name the shader, pass its arguments, and say how many workgroups run.
+static void record_dispatch(const Gpu *gpu, uint32_t count, const void *params) {
+    VkPipelineLayout layout = gpu->pipeline_layout;
+    vkCmdBindPipeline(gpu->commands, VK_PIPELINE_BIND_POINT_COMPUTE, gpu->pipeline);
+    vkCmdBindDescriptorSets(gpu->commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1,
+                            &gpu->descriptor_set, 0, NULL);
+    vkCmdPushConstants(gpu->commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof count, &count);
+    if (params)
+        vkCmdPushConstants(gpu->commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, sizeof count,
+                           gpu->config.params_size, params);
+    vkCmdDispatch(gpu->commands, count_workgroups(&gpu->config.shader, count), 1, 1);
+}
+
+// ================================================================================================
+// 6. Readback: a barrier to the host, a fence, and an invalidate; it takes all three
+// ================================================================================================
+
+// First, the barrier to the host. A fence says that the device has finished, not that its writes
+// have left its caches. Validation does not notice if this barrier is missing.
+static void record_readback(const Gpu *gpu) {
+    if (gpu->config.staged) {
+        uint32_t last = gpu->config.input_count;
+        VkBufferCopy all = {.size = padded_size(&gpu->config)};
+        record_barrier(gpu, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT,
+                       VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT);
+        vkCmdCopyBuffer(gpu->commands, gpu->local[last].handle, gpu->host[last].handle, 1, &all);
+        record_barrier(gpu, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
+                       VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+    } else {
+        record_barrier(gpu, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT,
+                       VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+    }
+}
+
+// Second, the fence. vkQueueSubmit returns at once, while the device is still at work.
+static VkResult submit_and_wait(const Gpu *gpu) {
+    VkSubmitInfo submit_info = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+        .commandBufferCount = 1,
+        .pCommandBuffers = &gpu->commands,
+    };
+    VK_TRY(vkEndCommandBuffer(gpu->commands));
+    VK_TRY(vkResetFences(gpu->device, 1, &gpu->fence));
+    VK_TRY(vkQueueSubmit(gpu->queue, 1, &submit_info, gpu->fence));
+    VkResult result = vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, UINT64_MAX);
+    if (result < 0) // the work may still be running, and gpu_close is about to destroy its buffers
+        vkDeviceWaitIdle(gpu->device);
+    return check_call(result, "vkWaitForFences");
+}
+
+// Third, the invalidate. On phones and some integrated GPUs cached memory is not coherent, and the
+// CPU would read stale lines from its own cache. Elsewhere this call is harmless. Taking the whole
+// range spares us from aligning it to nonCoherentAtomSize.
+static VkResult invalidate_output(const Gpu *gpu) {
+    VkMappedMemoryRange range = {
+        .sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE,
+        .memory = gpu->host[gpu->config.input_count].memory,
+        .size = VK_WHOLE_SIZE,
+    };
+    VK_TRY(vkInvalidateMappedMemoryRanges(gpu->device, 1, &range));
+    return VK_SUCCESS;
+}
+
+// ------------------------------------------------------------------------------------------------
+// The six steps put together: the three functions that a program calls
+// ------------------------------------------------------------------------------------------------
+
+static VkResult check_config(const GpuConfig *config) {
+    GpuShader shader = config->shader;
+    if (!shader.spirv || !shader.entry_point || !shader.workgroup_size ||
+        !shader.elements_per_invocation || !shader.spirv_size)
+        return report(GPU_REFUSED, "every field of the config's shader must be set");
+    if (config->input_count > GPU_MAX_INPUTS)
+        return report(GPU_REFUSED, "input_count must be at most %d", GPU_MAX_INPUTS);
+    if (config->params_size % 4 != 0 || shader.spirv_size % 4 != 0)
+        return report(GPU_REFUSED, "params_size and spirv_size must be multiples of 4 bytes");
+    return config->capacity > 0 ? VK_SUCCESS : report(GPU_REFUSED, "capacity must be at least 1");
+}
+
+// Does all the slow work, once. Call gpu_close afterwards, whatever the result.
+static VkResult gpu_open(Gpu *gpu, const GpuConfig *config) {
+    memset(gpu, 0, sizeof *gpu);
+    gpu->config = *config;
+    TRY(check_config(config));
+    TRY(create_instance(gpu));
+    TRY(pick_device(gpu));
+    TRY(create_device(gpu));
+    TRY(check_limits(config, &gpu->info.properties.limits));
+    TRY(create_buffers(gpu));
+    TRY(create_layouts(gpu));
+    TRY(create_pipeline(gpu));
+    TRY(create_descriptors(gpu));
+    return create_commands(gpu);
+}
+
+// Computes the first `count` elements of gpu->output, and returns when they can be read.
+static VkResult gpu_run(Gpu *gpu, uint32_t count, const void *params) {
+    if (count > gpu->config.capacity)
+        return report(GPU_REFUSED, "count %u is over the capacity, %u", count,
+                      gpu->config.capacity);
+    if ((params != NULL) != (gpu->config.params_size > 0))
+        return report(GPU_REFUSED, "params and the config's params_size go together");
+    TRY(begin_commands(gpu));
+    if (gpu->config.staged)
+        record_upload(gpu);
+    record_dispatch(gpu, count, params);
+    record_readback(gpu);
+    TRY(submit_and_wait(gpu));
+    return invalidate_output(gpu);
+}
+
+// Destroying a null handle does nothing, so this also cleans up after a gpu_open that failed.
+static void gpu_close(Gpu *gpu) {
+    if (gpu->device) {
+        vkDestroyFence(gpu->device, gpu->fence, NULL);
+        vkDestroyCommandPool(gpu->device, gpu->command_pool, NULL);
+        vkDestroyDescriptorPool(gpu->device, gpu->descriptor_pool, NULL);
+        vkDestroyPipeline(gpu->device, gpu->pipeline, NULL);
+        vkDestroyPipelineLayout(gpu->device, gpu->pipeline_layout, NULL);
+        vkDestroyDescriptorSetLayout(gpu->device, gpu->set_layout, NULL);
+        for (uint32_t i = 0; i <= gpu->config.input_count; i++) {
+            vkDestroyBuffer(gpu->device, gpu->host[i].handle, NULL);
+            vkFreeMemory(gpu->device, gpu->host[i].memory, NULL);
+            vkDestroyBuffer(gpu->device, gpu->local[i].handle, NULL);
+            vkFreeMemory(gpu->device, gpu->local[i].memory, NULL);
+        }
+        vkDestroyDevice(gpu->device, NULL);
+    }
+    vkDestroyInstance(gpu->instance, NULL);
+    memset(gpu, 0, sizeof *gpu);
+}
+
+// ================================================================================================
+// The command line. The lesson is over: what follows reads and prints numbers.
+// ================================================================================================
+#ifndef VKSQUARE_NO_MAIN
+
+#include "square.spv.h" // made from shaders/square.comp by the build; defines SQUARE_SHADER
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
+// A batch this small stays in the CPU's cache, and any length of input needs the same memory.
+enum { BATCH = 65536, LARGEST_INPUT = 46340, TOKEN_SIZE = 32 };
+enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_BAD_INPUT = 2 };
+
+static const char VERSION[] = "vksquare 1.0.0\n";
+static const char NOT_A_NUMBER[] = "is not a whole decimal number";
+static const char HELP[] =
+    "Usage: vksquare [OPTION]... [NUMBER... | -]\n"
+    "Square integers from -46340 to 46340 with Vulkan, and print one a line.\n"
+    "With -, read them from standard input. With none, show 0 to 9 and their squares.\n"
+    "Separate numbers with white space, semicolons, or a comma and a space.\n\n"
+    "  --device N|NAME  use the device with this index, or with this in its name\n"
+    "  --staged         copy the numbers through the device's own memory\n"
+    "  --list           describe the devices\n"
+    "  --help           print this text\n"
+    "  --version        print the version\n\n"
+    "Exit status: 0 success, 1 Vulkan or I/O failure, 2 bad usage or input.\n";
+
+// Numbers come from a file or, where that is NULL, from a list of arguments that ends in NULL.
+typedef struct Reader {
+    FILE *file;
+    char **arguments;
+    const char *next, *end; // the bytes in hand
+    uint64_t line_breaks;
+    const char *problem; // why the token was refused
+    size_t length;
+    uint8_t token[TOKEN_SIZE];
+    char buffer[16384];
+} Reader;
+
+static int32_t peek(Reader *reader) {
+    if (reader->next == reader->end && reader->file) {
+        bool first = !reader->next;
+        size_t size = fread(reader->buffer, 1, sizeof reader->buffer, reader->file);
+        bool has_bom = first && size >= 3 && memcmp(reader->buffer, "\xEF\xBB\xBF", 3) == 0;
+        reader->next = reader->buffer + (has_bom ? 3 : 0);
+        reader->end = reader->buffer + size;
+    } else if (reader->next == reader->end && *reader->arguments) {
+        reader->next = *reader->arguments++;
+        reader->end = reader->next + strlen(reader->next) + 1; // its NUL parts it from the next
+    }
+    return reader->next == reader->end ? EOF : (uint8_t)*reader->next;
+}
+
+// Stops when the token is full, so that an endless one is refused and not read for ever.
+static bool read_token(Reader *reader) {
+    for (reader->length = 0; reader->length < TOKEN_SIZE;) {
+        int32_t c = peek(reader);
+        if (c == EOF) // a read error may have cut the token short
+            return reader->length > 0 && !ferror(reader->file);
+        bool separator = c == ' ' || (c >= '\t' && c <= '\r') || c == ';' || (!c && !reader->file);
+        if (separator && reader->length > 0)
+            break;
+        reader->next++;
+        if (c == '\n' || (c == '\r' && peek(reader) != '\n'))
+            reader->line_breaks++;
+        // A comma just before a digit could be part of a number, so it stays in the token.
+        if (!separator && (c != ',' || isdigit(peek(reader))))
+            reader->token[reader->length++] = (uint8_t)c;
+        else if (reader->length > 0)
+            break;
+    }
+    return true;
+}
+
+// Returns false at the end of the input, and at the first problem.
+static bool read_number(Reader *reader, int32_t *number) {
+    if (!read_token(reader))
+        return false;
+    const uint8_t *token = reader->token;
+    size_t first = token[0] == '-' || token[0] == '+' ? 1 : 0;
+    size_t i = first;
+    int32_t value = 0;
+    for (; i < reader->length && token[i] >= '0' && token[i] <= '9'; i++)
+        if (value <= LARGEST_INPUT) // stop growing before it can overflow
+            value = value * 10 + (token[i] - '0');
+    *number = token[0] == '-' ? -value : value;
+
+    bool whole = i == reader->length && i > first;
+    if (whole && value > LARGEST_INPUT)
+        reader->problem = "is out of range: a square fits in 32 bits only from -46340 to 46340";
+    else if (whole)
+        reader->problem = i < TOKEN_SIZE ? NULL : "is too long for a number";
+    else if (memchr(token, '\0', reader->length) || token[0] >= 0xFE) // as a UTF-16 BOM starts
+        reader->problem = "has a NUL byte or is UTF-16: save the numbers as UTF-8 text";
+    else if (i < reader->length && token[i] == ',')
+        reader->problem = "is ambiguous: write 1000 for one number, and \"1, 2\" for two";
+    else
+        reader->problem = NOT_A_NUMBER;
+    return !reader->problem;
+}
+
+static int32_t report_token(const Reader *reader) {
+    fprintf(stderr, reader->file ? "vksquare: line %" PRIu64 ": \"" : "vksquare: \"",
+            reader->line_breaks + 1);
+    for (size_t i = 0; i < reader->length; i++)
+        fprintf(stderr, isprint(reader->token[i]) ? "%c" : "\\x%02X", reader->token[i]);
+    fprintf(stderr, "%s\" %s\n", reader->length == TOKEN_SIZE ? "..." : "", reader->problem);
+    if (!reader->file && reader->problem == NOT_A_NUMBER)
+        fputs("  To read a file, give - alone: vksquare - < FILE\n", stderr);
+    return STATUS_BAD_INPUT;
+}
+
+// By hand, because printf would take longer than everything else put together.
+static void print_number(int32_t number) {
+    char text[sizeof "-2147483648"];
+    size_t start = sizeof text;
+    text[--start] = '\n';
+    for (int64_t rest = llabs(number); rest > 0 || start == sizeof text - 1; rest /= 10)
+        text[--start] = (char)('0' + rest % 10);
+    if (number < 0)
+        text[--start] = '-';
+    fwrite(text + start, 1, sizeof text - start, stdout);
+}
+
+// A full disk shows up here, and not in the call that ran into it.
+static int32_t flush_output(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return STATUS_OK;
+    perror("vksquare: cannot write the output");
+    return STATUS_FAILED;
+}
+
+// Every number before a bad one is squared and printed, wherever the batches happen to end.
+static int32_t square_all(Gpu *gpu, Reader *reader) {
+    for (uint32_t count = BATCH; count == BATCH;) {
+        count = 0;
+        while (count < BATCH && read_number(reader, (int32_t *)gpu->input[0] + count))
+            count++;
+        if (reader->file && ferror(reader->file)) {
+            perror("vksquare: cannot read the input");
+            return STATUS_FAILED;
+        }
+        if (gpu_run(gpu, count, NULL) != VK_SUCCESS)
+            return STATUS_FAILED;
+        for (uint32_t i = 0; i < count; i++)
+            print_number(((int32_t *)gpu->output)[i]);
+        if (flush_output() != STATUS_OK)
+            return STATUS_FAILED;
+    }
+    return reader->problem ? report_token(reader) : STATUS_OK;
+}
+
+static int32_t square_ten(Gpu *gpu) {
+    int32_t *rows[] = {(int32_t *)gpu->input[0], (int32_t *)gpu->output};
+    for (int32_t i = 0; i < 10; i++)
+        rows[0][i] = i;
+    if (gpu_run(gpu, 10, NULL) != VK_SUCCESS)
+        return STATUS_FAILED;
+    for (int32_t row = 0; row < 2; row++) {
+        fputs(row == 0 ? "input: " : "output:", stdout);
+        for (int32_t i = 0; i < 10; i++)
+            printf(i < 9 ? " %d" : " %d\n", rows[row][i]);
+    }
+    return flush_output();
+}
+
+static VkResult list_devices(Gpu *gpu) {
+    TRY(create_instance(gpu));
+    for (uint32_t i = 0; i < gpu->found_count; i++) {
+        GpuInfo info = describe_device(gpu->found[i]);
+        uint32_t version = info.properties.apiVersion;
+        printf("%u: %s (%s)\n   Vulkan: %u.%u.%u\n", i, info.properties.deviceName, info.kind,
+               VK_VERSION_MAJOR(version), VK_VERSION_MINOR(version), VK_VERSION_PATCH(version));
+        fputs("   compute queue family: ", stdout);
+        printf(info.family < 0 ? "none\n" : "%d\n", info.family);
+        printf("   shared memory: %u bytes\n", info.properties.limits.maxComputeSharedMemorySize);
+        for (uint32_t h = 0; h < info.memory.memoryHeapCount; h++) {
+            VkMemoryHeap heap = info.memory.memoryHeaps[h];
+            printf("   heap %u: %" PRIu64 " MiB, %s\n", h, heap.size >> 20,
+                   heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT ? "device-local" : "host");
+        }
+    }
+    return VK_SUCCESS;
+}
+
+static int32_t explain_failure(VkResult result) {
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER || result == VK_ERROR_INITIALIZATION_FAILED)
+        fputs("  Install your GPU's Vulkan driver (macOS: MoltenVK), or lavapipe to use the CPU\n"
+              "  (Debian, Ubuntu: mesa-vulkan-drivers).\n",
+              stderr);
+    return result == GPU_REFUSED ? STATUS_BAD_INPUT : STATUS_FAILED;
+}
+
+// With no config, lists the devices. With no reader, squares 0 to 9.
+static int32_t run(const GpuConfig *config, Reader *reader) {
+    Gpu gpu = {.instance = VK_NULL_HANDLE};
+    VkResult result = config ? gpu_open(&gpu, config) : list_devices(&gpu);
+    int32_t status = result == VK_SUCCESS ? flush_output() : explain_failure(result);
+    if (result == VK_SUCCESS && config) {
+        fprintf(stderr, "device: %s (%s)\n", gpu.info.properties.deviceName, gpu.info.kind);
+        status = reader ? square_all(&gpu, reader) : square_ten(&gpu);
+    }
+    gpu_close(&gpu);
+    return status;
+}
+
+static int32_t bad_usage(const char *argument, const char *problem) {
+    fprintf(stderr, "vksquare: \"%s\" %s; see vksquare --help\n", argument, problem);
+    return STATUS_BAD_INPUT;
+}
+
+int main(int argc, char **argv) {
+    GpuConfig config = {.shader = SQUARE_SHADER, .input_count = 1, .capacity = BATCH};
+    bool list = false;
+    int32_t count = 0; // of the arguments that are not options; they move to the front of argv
+    for (int32_t i = 1; i < argc; i++) {
+        const char *argument = argv[i];
+        if (strcmp(argument, "--help") == 0 || strcmp(argument, "--version") == 0) {
+            fputs(strcmp(argument, "--help") == 0 ? HELP : VERSION, stdout);
+            return flush_output();
+        }
+        if (strcmp(argument, "--list") == 0)
+            list = true;
+        else if (strcmp(argument, "--staged") == 0)
+            config.staged = true;
+        else if (strcmp(argument, "--device") == 0 && (i + 1 == argc || !*argv[i + 1]))
+            return bad_usage(argument, "needs an index or part of a name");
+        else if (strcmp(argument, "--device") == 0)
+            config.device = argv[++i];
+        else if (argument[0] == '-' && (argument[1] == '-' || isalpha((uint8_t)argument[1])))
+            return bad_usage(argument, "is not an option");
+        else
+            argv[count++] = argv[i];
+    }
+    argv[count] = NULL;
+    if (list)
+        return count == 0 ? run(NULL, NULL) : bad_usage("--list", "takes no numbers");
+
+    bool from_stdin = count == 1 && strcmp(argv[0], "-") == 0;
+#ifdef _WIN32
+    _setmode(_fileno(stdin), _O_BINARY); // or a 0x1A byte would end the input without a word
+#endif
+    Reader reader = {.file = from_stdin ? stdin : NULL, .arguments = argv};
+    // Arguments can be read twice, so a mistake in any of them stops the run before it starts.
+    Reader trial = reader;
+    for (int32_t number; !from_stdin && read_number(&trial, &number);)
+        continue;
+    return trial.problem ? report_token(&trial) : run(&config, count > 0 ? &reader : NULL);
+}
+
+#endif // VKSQUARE_NO_MAIN
