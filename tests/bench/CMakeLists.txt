@@ -1,0 +1,16 @@
+add_executable(vksquare-bench bench.c)
+target_link_libraries(vksquare-bench PRIVATE vksquare::gpu)
+vksquare_add_shader(vksquare-bench ../../shaders/square.comp)
+vksquare_add_shader(vksquare-bench scalar.comp)
+vksquare_add_shader(vksquare-bench ../reuse/matmul/matmul.comp)
+set(programs vksquare-bench)
+
+if(VKSQUARE_BUILD_CUDA)
+  enable_language(CUDA)
+  add_executable(vksquare-bench-cuda cuda_bench.cu)
+  add_executable(vksquare-cuda cuda_demo.cu)
+  list(APPEND programs vksquare-bench-cuda vksquare-cuda)
+endif()
+
+set_target_properties(${programs} PROPERTIES C_STANDARD 99
+                      RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
