@@ -18,10 +18,13 @@ vksquare_add_shader(vksquare shaders/square.comp)
 target_link_libraries(vksquare PRIVATE Vulkan::Vulkan)
 set_target_properties(vksquare PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 
-# A target that links this can #include "main.c" and gets the walk without the command line.
+# A target that links this can #include "vksquare/main.c": the walk without the command line. The
+# folder in that name keeps it apart from a main.c of the target's own.
 add_library(vksquare-gpu INTERFACE)
 add_library(vksquare::gpu ALIAS vksquare-gpu)
-target_include_directories(vksquare-gpu INTERFACE "${PROJECT_SOURCE_DIR}/src")
+file(GENERATE OUTPUT include/vksquare/main.c
+     CONTENT "#include \"${PROJECT_SOURCE_DIR}/src/main.c\"\n")
+target_include_directories(vksquare-gpu INTERFACE "${PROJECT_BINARY_DIR}/include")
 target_compile_definitions(vksquare-gpu INTERFACE VKSQUARE_NO_MAIN=)
 target_link_libraries(vksquare-gpu INTERFACE Vulkan::Vulkan)
 

@@ -2,8 +2,8 @@
 #ifndef BENCH_STOPWATCH_H
 #define BENCH_STOPWATCH_H
 
-#include "main.c"
 #include "samples.h"
+#include "vksquare/main.c"
 
 typedef struct Stopwatch {
     VkQueryPool pool; // null if there are no timestamps

@@ -1,0 +1,96 @@
+# Shared by ./run and the test scripts: find what is missing, install it, and build.
+# Nothing here reads standard input or writes to standard output; those belong to the program.
+# shellcheck shell=sh
+
+has() {
+    command -v "$1" >/dev/null 2>&1
+}
+
+# Whether a driver's or layer's manifest matches the pattern, in the places where the loader looks.
+has_manifest() {
+    for folder in /usr/share /usr/local/share /etc /opt/homebrew/share /opt/homebrew/etc \
+        /usr/local/etc "${XDG_DATA_HOME:-${HOME:-}/.local/share}" "${VULKAN_SDK:-/usr}/share"; do
+        # shellcheck disable=SC2086 # the pattern is meant to expand
+        for file in "$folder"/vulkan/$1; do
+            [ -e "$file" ] && return 0
+        done
+    done
+    return 1
+}
+
+# Packages go by their Debian names, but count as present wherever their contents came from.
+is_present() {
+    case $1 in
+    gcc) has "${CC:-cc}" ;;
+    libc6-dev) echo '#include <stdio.h>' | "${CC:-cc}" -E - >/dev/null 2>&1 ;;
+    libvulkan-dev)
+        [ -n "${VULKAN_SDK:-}" ] || [ -e /opt/homebrew/include/vulkan/vulkan.h ] ||
+            echo '#include <vulkan/vulkan.h>' | "${CC:-cc}" -E - >/dev/null 2>&1
+        ;;
+    glslang-tools) has glslang || has glslangValidator || [ -n "${VULKAN_SDK:-}" ] ;;
+    mesa-vulkan-drivers) has_manifest 'icd.d/lvp_icd*.json' ;;
+    vulkan-validationlayers) has_manifest 'explicit_layer.d/VkLayer_khronos_validation.json' ;;
+    ninja-build) has ninja ;;
+    *) has "$1" || dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q 'ok installed' ;;
+    esac
+}
+
+need() {
+    missing=
+    for package in "$@"; do
+        is_present "$package" || missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    if ! has apt-get || ! { [ "$(id -u)" = 0 ] || has sudo; }; then
+        echo "Please install these (Debian's names; docs/troubleshooting.md has others):$missing" >&2
+        exit 1
+    fi
+    echo "Installing with apt-get:$missing" >&2
+    as_root=
+    [ "$(id -u)" = 0 ] || as_root=sudo
+    # One unreachable package source fails the update, yet the install may well work.
+    $as_root apt-get -qq update </dev/null >&2 || true
+    # shellcheck disable=SC2086 # a list of words
+    quietly $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $missing
+}
+
+need_build_tools() {
+    need gcc libc6-dev make cmake libvulkan-dev glslang-tools "$@"
+}
+
+need_test_tools() {
+    need_build_tools mesa-vulkan-drivers vulkan-validationlayers python3 g++ ninja-build git "$@"
+}
+
+# Runs a command, and shows what it printed only if it fails.
+quietly() {
+    log=$("$@" 2>&1 </dev/null) || {
+        printf '%s\n' "$log" >&2
+        exit 1
+    }
+}
+
+cores() {
+    getconf _NPROCESSORS_ONLN
+}
+
+# build_tests SOURCE BUILD [CMake options]: the demo, the benchmark and everything the tests run.
+build_tests() {
+    source_folder=$1 build_folder=$2
+    shift 2
+    quietly cmake -S "$source_folder" -B "$build_folder" -DVKSQUARE_BUILD_TESTS=ON "$@"
+    quietly cmake --build "$build_folder" --parallel "$(cores)"
+}
+
+# ensure_test_build SOURCE: builds the tests, unless VKSQUARE_BUILD names a build that is ready.
+ensure_test_build() {
+    [ -z "${VKSQUARE_BUILD:-}" ] || return 0
+    need_test_tools
+    build_tests "$1" "$1/build"
+    export VKSQUARE_BUILD="$1/build"
+}
+
+# run_tests BUILD [CTest options]
+run_tests() {
+    (cd "$1" && shift && ctest --output-on-failure --no-tests=error --parallel "$(cores)" "$@")
+}

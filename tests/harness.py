@@ -1,0 +1,127 @@
+"""Runs programs for the tests: on a known driver, under validation, and strict about its messages.
+
+VKSQUARE_BUILD       the build folder (default: build)
+VKSQUARE_PROGRAMS    another folder to take the programs from, such as a mutant's
+VKSQUARE_DRIVER      a driver's manifest, or "system" for whatever is installed (default: lavapipe)
+VKSQUARE_VALIDATION  "off" where the layers are not to be had
+VKSQUARE_WINE        set if the programs are Windows ones
+"""
+
+import glob
+import os
+import random
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("VKSQUARE_BUILD", ROOT / "build")).resolve()
+WINE = "VKSQUARE_WINE" in os.environ
+BATCH = 65536
+PATHS = ([], ["--staged"])
+DEMO = "input:  0 1 2 3 4 5 6 7 8 9\noutput: 0 1 4 9 16 25 36 49 64 81\n"
+
+VALIDATION = {
+    "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+    "VK_LAYER_VALIDATE_SYNC": "1",
+    "VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC": "1",
+}
+# Older layers need this to check synchronisation. Newer ones warn that it is deprecated.
+OLD_SYNC = {"VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"}
+ALARM = re.compile(r"Validation (Error|Warning|Performance|Information)|VUID-|SYNC-HAZARD"
+                   r"|strict: error|Sanitizer|runtime error")
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    def __str__(self):
+        return f"exit {self.code}\nstdout: {self.out[:1500]}\nstderr: {self.err[:1500]}"
+
+
+def cache(name: str) -> str:
+    """A variable from the build's CMake cache."""
+    return str(re.findall(rf"^{name}:\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.M)[0])
+
+
+def program(name):
+    path = Path(os.environ.get("VKSQUARE_PROGRAMS", BUILD), name)
+    return ["wine", f"{path}.exe"] if WINE else [str(path)]
+
+
+def layers_are_old():
+    folders = [*os.environ.get("VK_LAYER_PATH", "").split(":"), "/usr/share/vulkan/explicit_layer.d"]
+    for folder in filter(None, folders):
+        manifest = Path(folder, "VkLayer_khronos_validation.json")
+        if manifest.exists():
+            return '"validate_sync"' not in manifest.read_text()
+    return True
+
+
+def lavapipe():
+    manifests = sorted(glob.glob("/usr/share/vulkan/icd.d/lvp_icd*.json"))
+    assert manifests, "lavapipe is not installed (Debian, Ubuntu: mesa-vulkan-drivers)"
+    return ":".join(manifests)
+
+
+def environment(driver=None, validate=True):
+    env = dict(os.environ, VKSQUARE_BUILD=str(BUILD))
+    driver = driver or env.get("VKSQUARE_DRIVER") or lavapipe()
+    if driver != "system":
+        env["VK_DRIVER_FILES"] = env["VK_ICD_FILENAMES"] = str(driver)
+    if validate and env.get("VKSQUARE_VALIDATION") != "off":
+        env.update(VALIDATION, **(OLD_SYNC if layers_are_old() else {}))
+    return env
+
+
+def run(command, stdin=b"", profile=None, driver=None, validate=True, alarms=False,
+        stdout=subprocess.PIPE, cwd=None):
+    """With a profile, runs on the strict device. Any alarm fails the test, unless it is expected."""
+    command = [*([ROOT / "tests/strict/run", profile] if profile else []), *command]
+    stdin = stdin.encode() if isinstance(stdin, str) else stdin
+    source = {"input": stdin} if isinstance(stdin, bytes) else {"stdin": stdin}
+    done = subprocess.run([str(word) for word in command], env=environment(driver, validate),
+                          stdout=stdout, stderr=subprocess.PIPE, timeout=600, cwd=cwd, **source)
+    texts = [(text or b"").decode(errors="replace") for text in (done.stdout, done.stderr)]
+    result = Result(done.returncode, *(t.replace("\r\n", "\n") if WINE else t for t in texts))
+    raised = [line for line in (result.out + result.err).splitlines() if ALARM.search(line)]
+    assert alarms or not raised, "\n".join([*raised[:5], str(result)])
+    return result
+
+
+def succeed(command, **options):
+    result = run(command, **options)
+    assert result.code == 0, f"{command}\n{result}"
+    return result
+
+
+def vksquare(*arguments, **options):
+    return run([*program("vksquare"), *arguments], **options)
+
+
+def random_numbers(count):
+    generator = random.Random(count)
+    return [generator.randint(-46340, 46340) for _ in range(count)]
+
+
+def lines(numbers):
+    return "".join(f"{number}\n" for number in numbers)
+
+
+def assert_squares(result, numbers, code=0):
+    assert result.code == code, result
+    printed = result.out.split("\n")
+    for i, (x, line) in enumerate(zip(numbers, printed)):
+        assert line == str(x * x), f"wrong square: number {i} is {x}, and gave {line!r}"
+    assert printed[len(numbers):] == [""], f"{len(printed) - 1} lines for {len(numbers)} numbers"
+
+
+def check_stream(count, *arguments, **options):
+    numbers = random_numbers(count)
+    result = vksquare(*arguments, "-", stdin=lines(numbers), **options)
+    assert_squares(result, numbers)
+    return result

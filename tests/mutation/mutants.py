@@ -1,0 +1,134 @@
+"""The delicate lines: how to take each one out, and what must then go wrong."""
+
+from dataclasses import dataclass
+
+POISON = "-4531283"
+
+
+@dataclass(frozen=True)
+class Mutant:
+    name: str
+    summary: str
+    old: str  # must occur once in the file; any white space matches any other
+    new: str
+    test: str  # the test of the suite that must fail,
+    reason: str  # and a regular expression for why
+    profile: str  # the strict device's profile,
+    command: str = "vksquare 3 4 5"  # and the command that shows the symptom on it
+    file: str = "src/main.c"
+
+
+def barrier(writer: str, writes: str, reader: str, reads: str) -> str:
+    return (f"record_barrier(gpu, VK_PIPELINE_STAGE_{writer}_BIT, VK_ACCESS_{writes}_BIT, "
+            f"VK_PIPELINE_STAGE_{reader}_BIT, VK_ACCESS_{reads}_BIT);")
+
+
+STAGED = "vksquare --staged 3 4 5"
+STALE = f"wrong square: .* gave '{POISON}'"
+
+MUTANTS = [
+    # Readback
+    Mutant("host-barrier", "no barrier from the shader to the host",
+           barrier("COMPUTE_SHADER", "SHADER_WRITE", "HOST", "HOST_READ"), "",
+           "profiles.Streams.test_nvidia", STALE, "nvidia"),
+    Mutant("staged-host-barrier", "no barrier from the last copy to the host",
+           barrier("TRANSFER", "TRANSFER_WRITE", "HOST", "HOST_READ"), "",
+           "profiles.Streams.test_nvidia", STALE, "nvidia", STAGED),
+    Mutant("upload-barrier", "no barrier from the first copy to the shader",
+           barrier("TRANSFER", "TRANSFER_WRITE", "COMPUTE_SHADER", "SHADER_READ"), "",
+           "profiles.Streams.test_nvidia", "(?s)READ.AFTER.WRITE.*vkCmdDispatch", "nvidia", STAGED),
+    Mutant("download-barrier", "no barrier from the shader to the last copy",
+           barrier("COMPUTE_SHADER", "SHADER_WRITE", "TRANSFER", "TRANSFER_READ"), "",
+           "profiles.Streams.test_nvidia", "(?s)READ.AFTER.WRITE.*vkCmdCopyBuffer", "nvidia", STAGED),
+    Mutant("fence", "no wait for the fence",
+           "vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, UINT64_MAX)", "VK_SUCCESS",
+           "profiles.Streams.test_nvidia", POISON, "nvidia"),
+    Mutant("invalidate", "no invalidate before the output is read",
+           "VK_TRY(vkInvalidateMappedMemoryRanges(gpu->device, 1, &range));", "",
+           "profiles.Streams.test_phone", STALE, "phone"),
+
+    # Memory
+    Mutant("coherent", "the input need not be coherent, yet is never flushed",
+           "is_input ? coherent : visible", "visible",
+           "profiles.Streams.test_phone", "wrong square", "phone"),
+    Mutant("cached", "no preference for cached memory",
+           "cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT", "cached = 0",
+           "profiles.Streams.test_nvidia", "readback from uncached memory", "nvidia"),
+    Mutant("uncached-fallback", "cached memory is required, not preferred",
+           "result = allocate_memory(gpu, &needs, required, &memory);", ";",
+           "profiles.Streams.test_pi", "vkAllocateMemory failed", "pi"),
+    Mutant("type-bits", "memoryTypeBits is ignored", "&& allowed", "",
+           "profiles.Streams.test_type_bits", "not in the buffer's memoryTypeBits", "type-bits"),
+    Mutant("ordinary-types", "AMD's device-coherent types are not left out", "&& ordinary", "",
+           "profiles.Streams.test_device_heaps_full", "deviceCoherentMemory",
+           "amd,device-heaps-full", STAGED),
+    Mutant("heap-size", "more is asked of a heap than its size", "&& fits", "",
+           "walk.Strict.test_buffer_larger_than_the_only_heap_left", "more than heap 2 has",
+           "nvidia,main-heap-full", "walk-cases larger_than_the_heap"),
+    Mutant("next-type", "a full heap ends the search for memory",
+           "result = vkAllocateMemory(", "return vkAllocateMemory(",
+           "profiles.Streams.test_main_heap_full", "vkAllocateMemory failed",
+           "nvidia,main-heap-full", STAGED),
+    Mutant("allocation-size", "the buffer's size is allocated, not the size that the driver asks for",
+           ".allocationSize = needs->size", ".allocationSize = padded_size(&gpu->config)",
+           "walk.Strict.test_ragged_capacities_stay_in_bounds", "required size",
+           "phone", "walk-cases ragged_capacities"),
+
+    # Sizes
+    Mutant("round-up", "the number of workgroups is rounded down",
+           "(count + per_workgroup - 1)", "count",
+           "profiles.Streams.test_nvidia", "wrong square: number 131584 ", "nvidia"),
+    Mutant("tail-guard", "spare invocations do not return",
+           "if (i * 4 >= count) return;", "",
+           "walk.Strict.test_ragged_capacities_stay_in_bounds", "wrote past the end",
+           "guard", "walk-cases ragged_capacities", "shaders/square.comp"),
+    Mutant("padding", "buffers are not padded to whole vectors",
+           "(config->capacity + step - 1) / step * step", "config->capacity",
+           "walk.Strict.test_ragged_capacities_stay_in_bounds", "wrote past the end of a 4-byte",
+           "guard", "walk-cases ragged_capacities"),
+    Mutant("workgroup-size", "the shader is not told the workgroup size",
+           ".pSpecializationInfo = &specialization,", "",
+           "profiles.Streams.test_nvidia", STALE, "nvidia", "vksquare"),
+    Mutant("limits", "the device's limits are not checked",
+           "TRY(check_limits(config, &gpu->info.properties.limits));", "",
+           "walk.Strict.test_refusals_name_the_limit", "129 is over maxComputeWorkGroupInvocations",
+           "minimum-limits", "walk-cases over_the_limits"),
+
+    # Devices
+    Mutant("portability", "the instance does not ask for portability drivers", ".flags = 0x1,", "",
+           "profiles.Streams.test_driver_that_the_loader_itself_hides",
+           "VK_ERROR_INCOMPATIBLE_DRIVER", "apple"),
+    Mutant("portability-subset", "VK_KHR_portability_subset is not enabled",
+           "is_subset ? 1U : 0U", "0",
+           "profiles.Streams.test_apple", "VK_KHR_portability_subset", "apple"),
+    Mutant("old-loader", "a loader without the portability extension gets no second try",
+           "result == VK_ERROR_EXTENSION_NOT_PRESENT", "false",
+           "walk.AnyDriver.test_old_loader", "vkCreateInstance failed",
+           "phone", "walk-cases old_loader"),
+    Mutant("ranking", "the first device is taken", "|| info.rank > gpu->info.rank", "",
+           "profiles.Choice.test_ranking", r"'\(discrete GPU\)' not found in .*integrated",
+           "devices=cpu+discrete"),
+    Mutant("compute-family", "the first queue family is taken",
+           "if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)", "",
+           "profiles.Streams.test_copy_family_first", "family 0 cannot compute", "copy-family-first"),
+    Mutant("version", "a Vulkan 1.0 device is not skipped",
+           "|| info.properties.apiVersion < VK_API_VERSION_1_1", "",
+           "profiles.Choice.test_unusable_devices_are_skipped", "Strict Antique", "devices=1.0+cpu"),
+
+    # Failures
+    Mutant("garbage-handle", "a handle is stored before the call has succeeded",
+           "NULL, &fence)); gpu->fence = fence;", "NULL, &gpu->fence));",
+           "faults.Faults.test_garbage_handle_is_not_destroyed", "not a live VkFence",
+           "fail=vkCreateFence"),
+    Mutant("wait-idle", "objects are destroyed while work may be running",
+           "vkDeviceWaitIdle(gpu->device);", ";",
+           "faults.Faults.test_failed_wait", "VUID-vkDestroyFence-fence-01120",
+           "fail=vkWaitForFences"),
+    Mutant("leak", "the fence is never destroyed", "vkDestroyFence(gpu->device, gpu->fence, NULL);", "",
+           "faults.Faults.test_lost_device", "a VkFence was leaked", "phone"),
+
+    # Lavapipe gives right answers with this planted error. Only validation can notice it.
+    Mutant("validation", "the buffers do not declare that shaders use them",
+           "VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |", "",
+           "cli.Squares.test_demo", "VUID-VkWriteDescriptorSet-descriptorType-00331", "phone"),
+]

@@ -1,0 +1,167 @@
+// The strict test device: a Vulkan driver that lets lavapipe do the computing, and is as
+// unforgiving as the specification allows. docs/testing.md describes its profiles and its limits.
+//
+// It hands out lavapipe's own handles and keeps what it knows about them on the side, so any call
+// without a hook here goes straight through. Each file exports one table of hooks.
+#ifndef STRICT_H
+#define STRICT_H
+
+#define VK_NO_PROTOTYPES
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <vulkan/vulkan.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+// ---- entry.c: the loader above, lavapipe below, and the messages --------------------------------
+
+typedef struct Hook {
+    const char *name;
+    PFN_vkVoidFunction function;
+} Hook;
+// clang-format off
+#define HOOK(name) {"vk" #name, (PFN_vkVoidFunction)name}
+#define END_OF_HOOKS {NULL, NULL}
+// clang-format on
+extern const Hook buffer_hooks[], command_hooks[], device_hooks[], fault_hooks[], instance_hooks[],
+    limit_hooks[], memory_hooks[], object_hooks[], physical_hooks[], queue_hooks[],
+    timestamp_hooks[];
+
+// Lavapipe's version of a function.
+#define REAL(name) ((PFN_vk##name)real_function(backend_instance(), "vk" #name))
+PFN_vkVoidFunction real_function(VkInstance instance, const char *name);
+
+__attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
+__attribute__((format(printf, 1, 2), noreturn)) void give_up(const char *format, ...);
+void *allocate(size_t size); // zeroed
+
+// ---- profile.c: what to emulate -----------------------------------------------------------------
+
+enum { MAX_DEVICES = 8 };
+
+typedef struct FakeDevice {
+    const char *word, *name;
+    VkPhysicalDeviceType type;
+    bool is_1_0, cannot_compute;
+} FakeDevice;
+
+typedef struct Profile {
+    VkPhysicalDeviceMemoryProperties memory;
+    uint32_t image_only_types; // a bit for each memory type that cannot hold a buffer
+    uint32_t atom_size;
+    FakeDevice devices[MAX_DEVICES];
+    uint32_t device_count;
+    bool minimum_limits, large_limits, no_timestamps, wrapping_timestamps, copy_family_first,
+        portability, main_heap_full, device_heaps_full, guard;
+    uint32_t failing_call, losing_submit; // counted from 1; 0 is never
+    char failing_name[64]; // or the first call of this function fails, named without its vk
+} Profile;
+const Profile *profile(void);
+
+// ---- instance.c, physical.c, device.c: the devices on show --------------------------------------
+
+VkInstance backend_instance(void);
+const FakeDevice *fake_device(VkPhysicalDevice handle);
+VkPhysicalDeviceLimits device_limits(void);
+VkPhysicalDeviceLimits limits_of(VkPhysicalDevice handle);
+VkResult copy_list(const void *items, uint32_t total, size_t size, uint32_t *count, void *out);
+bool family_computes(uint32_t family);
+
+// ---- objects.c: every live object ---------------------------------------------------------------
+
+typedef struct Object {
+    struct Object *next;
+    const char *kind; // "Buffer" for a VkBuffer
+    const void *handle, *parent;
+    void *data; // what another file knows about it
+    void (*free_data)(void *data);
+} Object;
+void lock_objects(void);
+void unlock_objects(void);
+void track(const char *kind, const void *handle, const void *parent, void *data,
+           void (*free_data)(void *));
+bool untrack(const char *kind, const void *handle); // false: there is nothing to destroy
+void untrack_children(const void *parent, bool are_leaks);
+void *data_of(const void *handle);
+void visit(const char *kind, void (*visitor)(void *data, const void *context), const void *context);
+
+// ---- faults.c: calls that fail ------------------------------------------------------------------
+
+// True if this call is the one to fail. Its output is then filled with garbage.
+bool fails(const char *name, void *output, size_t size);
+#define MAY_FAIL(output, size)                                                                     \
+    do {                                                                                           \
+        if (fails(__func__, output, size))                                                         \
+            return VK_ERROR_OUT_OF_HOST_MEMORY;                                                    \
+    } while (0)
+#define HANDLE_SIZE sizeof(void *)
+
+// ---- mirror.c: one copy of memory in front of another -------------------------------------------
+
+static const uint32_t POISON = 0xFFBADBAD; // -4531283 as an int, NaN as a float
+
+typedef struct Mirror {
+    uint32_t *words;
+    uint32_t *agreed; // each word when last exchanged; any that differs has been written since
+    uint32_t *behind;
+} Mirror;
+typedef struct Span {
+    size_t first, end; // in words
+} Span;
+void poison(uint32_t *words, Span span);
+Mirror make_mirror(uint32_t *behind, size_t count);
+void free_mirror(Mirror *mirror);
+void push_writes(Mirror *mirror, Span span);
+void spoil_stale(Mirror *mirror, Span span);
+bool pull_changes(Mirror *mirror, Span span);
+
+// ---- memory.c, buffers.c: where the data is -----------------------------------------------------
+
+typedef struct Memory {
+    uint32_t type;
+    VkDeviceSize size;
+    Span all;
+    uint32_t *device; // lavapipe's memory, which shaders and copies work on
+    Mirror ram;       // the host's side of host-visible memory
+    Mirror cache;     // and the CPU's view of that, if it is not coherent
+    VkDeviceSize mapped_end;
+    bool holds_image, has_results, reported_uncached;
+} Memory;
+uint32_t buffer_memory_types(void);
+void hand_to_device(void *memory, const void *unused);
+void hide_device_writes(void *memory, const void *unused);
+void hand_images_to_host(void *memory, const void *unused);
+void hand_to_host(Memory *memory, Span span);
+
+// ---- commands.c, barriers.c: which writes a barrier has released to the host --------------------
+
+typedef enum StepKind { DISPATCH, TRANSFER, BARRIER } StepKind;
+typedef struct Step {
+    StepKind kind;
+    VkBuffer buffer; // the target of a transfer, or the only buffer that a barrier covers
+    VkFlags64 from_stages, from_access, to_stages, to_access;
+} Step;
+
+typedef struct Buffer {
+    VkBuffer handle;
+    VkDeviceSize size, offset;
+    VkDeviceMemory memory;
+    bool is_storage, wrongly_bound;
+    VkFlags64 writers;   // the stages that may have written it last
+    VkFlags64 available; // the stages that barriers have since put after that write
+    bool released;       // a barrier has reached the host, and the next wait completes the way
+} Buffer;
+void check_guard(void *buffer, const void *unused);
+void apply_step(void *buffer, const void *step);
+void hand_over_if_released(void *buffer, const void *unused);
+void replay(VkCommandBuffer commands);
+
+// ---- limits.c, spirv.c --------------------------------------------------------------------------
+
+uint64_t clamp_to_limit(const char *name, uint64_t value, uint64_t limit); // and complains
+void find_workgroup_size(const uint32_t *code, size_t count, const VkSpecializationInfo *constants,
+                         uint32_t size[3]);
+
+#endif

@@ -1,0 +1,34 @@
+"""Each delicate line is needed: without it a test of the suite fails, for the expected reason."""
+
+import dataclasses
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness import ROOT
+from mutation.mutants import MUTANTS
+from mutation.mutate import build, mutate
+
+
+class Mutants(unittest.TestCase):
+    def check(self, mutant):
+        with tempfile.TemporaryDirectory() as folder:
+            build(mutant, Path(folder))
+            done = subprocess.run([sys.executable, "-B", "-m", "unittest", f"test_{mutant.test}"],
+                                  env=dict(os.environ, VKSQUARE_PROGRAMS=folder),
+                                  cwd=ROOT / "tests", capture_output=True, text=True)
+        self.assertEqual(done.returncode, 1, f"the mutant survived {mutant.test}")
+        # Not the traceback, whose lines of source could match by themselves.
+        self.assertRegex(done.stderr.partition("\nAssertionError: ")[2], mutant.reason, done.stderr)
+
+    def test_each_is_caught(self):
+        for mutant in MUTANTS:
+            with self.subTest(mutant.name):
+                self.check(mutant)
+
+    def test_one_that_no_longer_applies_is_an_error(self):
+        with self.assertRaises(LookupError):
+            mutate("int main;", dataclasses.replace(MUTANTS[0], old="gone"))

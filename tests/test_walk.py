@@ -1,0 +1,59 @@
+"""The gpu_* functions, through the cases in walk_cases.c."""
+
+import re
+import unittest
+
+from harness import program, succeed
+
+QUIET_CASES = ["ragged_capacities", "tail_is_left_alone", "workgroup_sizes",
+               "three_inputs_and_params", "no_inputs", "two_at_once", "at_the_limits"]
+
+
+def messages(case, profile=None):
+    return succeed([*program("walk-cases"), case], profile=profile).err.splitlines()
+
+
+class AnyDriver(unittest.TestCase):
+    def test_results(self):
+        for case in QUIET_CASES:
+            with self.subTest(case):
+                self.assertEqual(messages(case), [])
+
+    def test_old_loader(self):
+        self.assertEqual(messages("old_loader"), [])
+
+    def test_bad_configs(self):
+        self.assertEqual(messages("bad_configs"), [
+            *5 * ["vksquare: every field of the config's shader must be set"],
+            "vksquare: input_count must be at most 3",
+            *2 * ["vksquare: params_size and spirv_size must be multiples of 4 bytes"],
+            "vksquare: capacity must be at least 1"])
+
+    def test_bad_runs(self):
+        self.assertEqual(messages("bad_runs"), [
+            "vksquare: count 1001 is over the capacity, 1000",
+            *2 * ["vksquare: params and the config's params_size go together"]])
+
+
+class Strict(unittest.TestCase):
+    def test_ragged_capacities_stay_in_bounds(self):
+        self.assertEqual(messages("ragged_capacities", "guard"), [])
+
+    def test_results(self):
+        for case in QUIET_CASES[1:]:
+            with self.subTest(case):
+                self.assertEqual(messages(case, "minimum-limits,guard"), [])
+
+    def test_refusals_name_the_limit(self):
+        found = [re.search(r"'s (\w+) is (\d+), but (\d+) is needed", line).groups()
+                 for line in messages("over_the_limits", "minimum-limits")]
+        self.assertEqual(found, [
+            ("maxComputeWorkGroupInvocations", "128", "129"),
+            ("maxPushConstantsSize", "128", "132"),
+            ("maxComputeWorkGroupCount", "65535", "65536"),
+            ("maxStorageBufferRange", str(2**27), str(2**27 + 64)),
+            ("maxStorageBufferRange", str(2**27), str(2**34))])
+
+    def test_buffer_larger_than_the_only_heap_left(self):
+        self.assertEqual(messages("larger_than_the_heap", "nvidia,main-heap-full"),
+                         ["vksquare: vkAllocateMemory failed: VK_ERROR_OUT_OF_DEVICE_MEMORY (-2)"])
