@@ -144,7 +144,7 @@ static VkResult create_instance(Gpu *gpu) {
     // Each call takes its arguments as a struct, tagged with its sType. Fields left out are zero.
     VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-        .apiVersion = VK_API_VERSION_1_1,
+        .apiVersion = VK_API_VERSION_1_1, // the newest that we will use
     };
     // Extensions are Vulkan's optional parts. Without this one and its flag, the loader hides
     // MoltenVK, the driver for Apple's GPUs.
@@ -157,7 +157,8 @@ static VkResult create_instance(Gpu *gpu) {
         .ppEnabledExtensionNames = &portability,
     };
     // A failed call may leave garbage in its output. So here and below, a handle is stored only
-    // once it is real, and gpu_close can trust whatever it finds.
+    // once it is real, and gpu_close can trust whatever it finds. The NULL in this and every other
+    // create call means that we bring no allocator of our own.
     VkInstance instance;
     VkResult result = vkCreateInstance(&instance_info, NULL, &instance);
     if (result == VK_ERROR_EXTENSION_NOT_PRESENT) { // an older loader, which hides nothing
@@ -253,6 +254,8 @@ static VkResult find_extension(VkPhysicalDevice handle, const char *name, bool *
     return check_call(result, "vkEnumerateDeviceExtensionProperties");
 }
 
+// A VkDevice is our own connection to the GPU, and owns every object made from here on. Its queues
+// cannot be added later, so we ask for ours now.
 static VkResult create_device(Gpu *gpu) {
     // A device that lists this extension, as MoltenVK's do, must have it enabled.
     const char *subset = "VK_KHR_portability_subset";
@@ -343,6 +346,7 @@ static VkResult allocate_memory(const Gpu *gpu, const VkMemoryRequirements *need
     return result;
 }
 
+// A buffer must declare every use: ours are storage for a shader, and either end of a copy.
 static VkResult create_buffer(const Gpu *gpu, VkMemoryPropertyFlags required,
                               VkMemoryPropertyFlags preferred, GpuBuffer *buffer) {
     VkBufferCreateInfo buffer_info = {
@@ -428,6 +432,7 @@ static VkResult create_layouts(Gpu *gpu) {
     return VK_SUCCESS;
 }
 
+// A module only holds the SPIR-V. Making the pipeline is what turns it into the device's own code.
 static VkResult create_pipeline(Gpu *gpu) {
     const GpuShader *shader = &gpu->config.shader;
     VkShaderModuleCreateInfo module_info = {
@@ -489,6 +494,7 @@ static VkResult create_descriptors(Gpu *gpu) {
     };
     VK_TRY(vkAllocateDescriptorSets(gpu->device, &set_info, &gpu->descriptor_set));
 
+    // This one choice is all that the shader's side knows of the two paths.
     const GpuBuffer *buffers = gpu->config.staged ? gpu->local : gpu->host;
     for (uint32_t i = 0; i <= gpu->config.input_count; i++) {
         VkDescriptorBufferInfo target = {.buffer = buffers[i].handle, .range = VK_WHOLE_SIZE};
@@ -509,6 +515,7 @@ static VkResult create_descriptors(Gpu *gpu) {
 // 5. Dispatch: record the work in a command buffer; a vkCmd call runs nothing until it is submitted
 // ================================================================================================
 
+// A command buffer also comes from a pool, which ties it to the queue family that will run it.
 static VkResult create_commands(Gpu *gpu) {
     VkCommandPoolCreateInfo pool_info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -609,7 +616,7 @@ static VkResult submit_and_wait(const Gpu *gpu) {
         .pCommandBuffers = &gpu->commands,
     };
     VK_TRY(vkEndCommandBuffer(gpu->commands));
-    VK_TRY(vkResetFences(gpu->device, 1, &gpu->fence));
+    VK_TRY(vkResetFences(gpu->device, 1, &gpu->fence)); // still signalled from the last batch
     VK_TRY(vkQueueSubmit(gpu->queue, 1, &submit_info, gpu->fence));
     VkResult result = vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, UINT64_MAX);
     if (result < 0) // the work may still be running, and gpu_close is about to destroy its buffers
@@ -695,7 +702,8 @@ static void gpu_close(Gpu *gpu) {
         }
         vkDestroyDevice(gpu->device, NULL);
     }
-    vkDestroyInstance(gpu->instance, NULL);
+    if (gpu->instance) // null is allowed here too, but Wine crashes on it
+        vkDestroyInstance(gpu->instance, NULL);
     memset(gpu, 0, sizeof *gpu);
 }
 
@@ -741,6 +749,7 @@ typedef struct Reader {
     char buffer[16384];
 } Reader;
 
+// The next byte, or EOF. It keeps its own buffer because getc locks the file for every byte.
 static int32_t peek(Reader *reader) {
     if (reader->next == reader->end && reader->file) {
         bool first = !reader->next;
@@ -748,7 +757,7 @@ static int32_t peek(Reader *reader) {
         bool has_bom = first && size >= 3 && memcmp(reader->buffer, "\xEF\xBB\xBF", 3) == 0;
         reader->next = reader->buffer + (has_bom ? 3 : 0);
         reader->end = reader->buffer + size;
-    } else if (reader->next == reader->end && *reader->arguments) {
+    } else if (reader->next == reader->end && reader->arguments && *reader->arguments) {
         reader->next = *reader->arguments++;
         reader->end = reader->next + strlen(reader->next) + 1; // its NUL parts it from the next
     }
@@ -803,6 +812,7 @@ static bool read_number(Reader *reader, int32_t *number) {
     return !reader->problem;
 }
 
+// Bytes that would be invisible, or would upset a terminal, are shown in hex.
 static int32_t report_token(const Reader *reader) {
     fprintf(stderr, reader->file ? "vksquare: line %" PRIu64 ": \"" : "vksquare: \"",
             reader->line_breaks + 1);

@@ -1,10 +1,11 @@
 """Runs programs for the tests: on a known driver, under validation, and strict about its messages.
 
-VKSQUARE_BUILD       the build folder (default: build)
-VKSQUARE_PROGRAMS    another folder to take the programs from, such as a mutant's
-VKSQUARE_DRIVER      a driver's manifest, or "system" for whatever is installed (default: lavapipe)
-VKSQUARE_VALIDATION  "off" where the layers are not to be had
-VKSQUARE_WINE        set if the programs are Windows ones
+VKSQUARE_BUILD         the build folder (default: build)
+VKSQUARE_PROGRAMS      another folder to take the programs from, such as a mutant's
+VKSQUARE_DRIVER        a driver's manifest, or "system" for what is installed (default: lavapipe)
+VKSQUARE_VALIDATION    "off" where the layers are not to be had
+VKSQUARE_LIBRARY_PATH  the LD_LIBRARY_PATH of another Vulkan stack
+VKSQUARE_WINE          set if the programs are Windows ones
 """
 
 import glob
@@ -71,6 +72,8 @@ def lavapipe():
 def environment(driver=None, validate=True):
     env = dict(os.environ, VKSQUARE_BUILD=str(BUILD))
     driver = driver or env.get("VKSQUARE_DRIVER") or lavapipe()
+    if "VKSQUARE_LIBRARY_PATH" in env:
+        env["LD_LIBRARY_PATH"] = env["VKSQUARE_LIBRARY_PATH"]
     if driver != "system":
         env["VK_DRIVER_FILES"] = env["VK_ICD_FILENAMES"] = str(driver)
     if validate and env.get("VKSQUARE_VALIDATION") != "off":

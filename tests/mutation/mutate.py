@@ -9,7 +9,7 @@ from pathlib import Path
 from harness import BUILD, ROOT, Result, cache, run
 from mutation.mutants import MUTANTS, Mutant
 
-SHADERS = {"vksquare": [], "walk-cases": ["tests/mix.comp", "tests/iota.comp"]}
+SHADERS: dict[str, list[str]] = {"vksquare": [], "walk-cases": ["tests/mix.comp", "tests/iota.comp"]}
 
 
 def mutate(text: str, mutant: Mutant) -> str:

@@ -22,7 +22,7 @@ typedef struct Hook {
     PFN_vkVoidFunction function;
 } Hook;
 // clang-format off
-#define HOOK(name) {"vk" #name, (PFN_vkVoidFunction)name}
+#define HOOK(name) {"vk" #name, (PFN_vkVoidFunction)(name)}
 #define END_OF_HOOKS {NULL, NULL}
 // clang-format on
 extern const Hook buffer_hooks[], command_hooks[], device_hooks[], fault_hooks[], instance_hooks[],

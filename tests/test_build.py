@@ -1,0 +1,97 @@
+"""Configuring, building, editing the shader, and installing, all in paths with spaces."""
+
+import os
+import shutil
+import tarfile
+
+from harness import DEMO, ROOT, cache, lines, succeed
+from projects import ProjectTest
+
+SHADER = (ROOT / "shaders/square.comp").read_text()
+ONE_ELEMENT = SHADER.replace("ivec4", "int").replace("i * 4", "i")
+NUMBERS = range(-700, 701)
+
+
+class Build(ProjectTest):
+    def setUp(self):
+        super().setUp()
+        self.copy_vksquare(self.source)
+
+    def build_shader(self, text, check=True):
+        (self.source / "shaders/square.comp").write_text(text)
+        return self.make("--target", "vksquare", check=check)
+
+    def outputs(self):
+        return succeed([self.build / "vksquare", "-"], stdin=lines(NUMBERS)).out
+
+    def check_generator(self, generator):
+        # Nothing that only the tests need may be looked for.
+        self.configure(f"-G{generator}", "-DCMAKE_DISABLE_FIND_PACKAGE_Python3=ON",
+                       "-DCMAKE_CXX_COMPILER=/nonexistent", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
+        self.make()
+        commands = (self.build / "compile_commands.json").read_text()
+        self.assertRegex(commands, r"-O[23].*CMakeFiles/vksquare.dir")
+        self.assertNotIn("-Werror", commands)
+        self.assertTrue((self.build / "vksquare-bench").exists())
+        succeed(["cmake", "--install", self.build, "--prefix", self.folder / "installed"])
+        succeed(["cpack", "-G", "TGZ"], cwd=self.build)
+        with tarfile.open(next(self.build.glob("*.tar.gz"))) as archive:
+            archive.extractall(self.folder / "unpacked")
+
+        self.build_shader(SHADER.replace("x * x", "x * x * x - 2147483647 - 1"))
+        self.assertEqual(self.outputs(), lines(x**3 % 2**32 - 2**31 for x in NUMBERS))
+
+        shutil.rmtree(self.source)
+        shutil.rmtree(self.build)
+        for pattern in ["installed/bin/vksquare", "unpacked/*/bin/vksquare"]:
+            self.assertEqual(succeed([next(self.folder.glob(pattern))]).out, DEMO)
+
+    def test_make(self):
+        self.check_generator("Unix Makefiles")
+
+    def test_ninja(self):
+        self.check_generator("Ninja")
+
+    def test_host_follows_the_shape_of_the_shader(self):
+        self.configure("-DCMAKE_BUILD_TYPE=Debug")
+        for text in [ONE_ELEMENT, ONE_ELEMENT.replace("local_size_x_id = 0", "local_size_x = 32"),
+                     SHADER.replace("local_size_x_id = 0", "local_size_x_id = 5"),
+                     SHADER.replace("local_size_x_id = 0", "local_size_x = 8, local_size_x_id = 0"),
+                     SHADER.replace("ivec4", "ivec2").replace("i * 4", "i * 2")]:
+            self.build_shader(text)
+            self.assertEqual(self.outputs(), lines(x * x for x in NUMBERS), text)
+
+    def test_shader_that_cannot_work_stops_the_build(self):
+        self.configure()
+        for old, new, message in [
+            ("x * x", "x * y", "'y' : undeclared identifier"),
+            ("local_size_x_id = 0", "local_size_x = 8, local_size_y = 8", "one-dimensional"),
+            ("local_size_x_id = 0", "local_size_y_id = 0", "constant_id 0 is kept"),
+            ("local_size_x_id = 0) in;", "local_size_x = 8) in;\nlayout(constant_id = 0) const int k = 2;",
+             "constant_id 0 is kept"),
+        ]:
+            result = self.build_shader(SHADER.replace(old, new), check=False)
+            self.assertNotEqual(result.code, 0)
+            self.assertIn(message, " ".join((result.out + result.err).split()))
+
+    def test_glslang_by_either_name_or_not_at_all(self):
+        real = os.path.realpath(cache("VKSQUARE_GLSLANG"))
+        self.configure()  # finds the compiler and Vulkan while the usual places are still searched
+        tools = self.folder / "tools"
+        only_there = ["-UVKSQUARE_GLSLANG", f"-DCMAKE_FIND_ROOT_PATH={tools}",
+                      "-DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=ONLY"]
+        for name in ["glslang", "glslangValidator"]:
+            (tools / "usr/bin").mkdir(parents=True)
+            (tools / "usr/bin" / name).symlink_to(real)
+            self.configure(*only_there)
+            self.assertIn(f"={tools}/usr/bin/{name}\n", (self.build / "CMakeCache.txt").read_text())
+            self.make("--target", "vksquare")
+            shutil.rmtree(tools)
+        result = self.configure(*only_there, check=False)
+        self.assertNotEqual(result.code, 0)
+        self.assertIn("glslang-tools", result.err)
+
+    def test_missing_vulkan_names_the_package(self):
+        result = self.configure("-DCMAKE_DISABLE_FIND_PACKAGE_Vulkan=ON", check=False)
+        self.assertNotEqual(result.code, 0)
+        self.assertIn("libvulkan-dev", result.err)

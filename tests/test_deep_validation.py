@@ -1,0 +1,43 @@
+"""GPU-assisted and best-practices validation. They need current layers: see stacks/current."""
+
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness import BATCH, BUILD, PATHS, lines, run
+from mutation.mutants import MUTANTS
+from mutation.mutate import build
+
+WARNINGS = "VK_LAYER_REPORT_FLAGS=error,warn,perf"
+# The layers advise against GPU-assisted and core checks together.
+GPU_ASSISTED = ["VK_LAYER_GPUAV_ENABLE=1", "VK_LAYER_VALIDATE_CORE=0"]
+BEST_PRACTICES = ["VK_LAYER_VALIDATE_BEST_PRACTICES=1"]
+# docs/testing.md explains each of these.
+LAYER_ADJUSTS_ITSELF = {"WARNING-Setting-Limit-Adjusted"}
+DELIBERATE = {"BestPractices-GetPhysicalDeviceQueueFamilyProperties-CountMismatch",
+              "BestPractices-vkBindBufferMemory-small-dedicated-allocation"}
+
+
+class DeepValidation(unittest.TestCase):
+    def messages(self, settings, *command):
+        result = run(["env", WARNINGS, *settings, *command], alarms=True,
+                     stdin=lines([3] * (BATCH + 5)))
+        self.assertEqual(result.code, 0, result)
+        return set(re.findall(r"Validation [\w ]+: \[ (\S+) \]", result.out + result.err))
+
+    def test_gpu_assisted(self):
+        for command in [*(["vksquare", *path, "-"] for path in PATHS),
+                        ["walk-cases", "ragged_capacities"], ["walk-cases", "no_inputs"]]:
+            found = self.messages(GPU_ASSISTED, BUILD / command[0], *command[1:])
+            self.assertEqual(found - LAYER_ADJUSTS_ITSELF, set())
+
+    def test_gpu_assisted_sees_a_planted_overrun(self):
+        with tempfile.TemporaryDirectory() as folder:
+            build(next(mutant for mutant in MUTANTS if mutant.name == "tail-guard"), Path(folder))
+            found = self.messages(GPU_ASSISTED, Path(folder, "walk-cases"), "ragged_capacities")
+        self.assertRegex(" ".join(found), "VUID-vkCmdDispatch-storageBuffers")
+
+    def test_best_practices(self):
+        for path in PATHS:
+            self.assertEqual(self.messages(BEST_PRACTICES, BUILD / "vksquare", *path, "-"), DELIBERATE)
