@@ -76,7 +76,7 @@ class Docs(unittest.TestCase):
         chart = subprocess.check_output([sys.executable, ROOT / "tests/bench/chart.py", table], text=True)
         self.assertEqual(chart, (ROOT / "docs/performance.svg").read_text())
         rows = {row["measure"]: row for row in csv.DictReader(table.read_text().splitlines())}
-        for _, match in find_all(r"\n\| `([\w -]+)` \|[^|]+\| ([\d.]+) \| ([\d.,]*) \|"):
+        for _, match in find_all(r"\n\| `([\w -]*\w)` \|[^|]+\| ([\d.]+) \| ([\d.,]*) \|"):
             for shown, column in [(match[2], "median_ms"), (match[3], "gb_per_s")]:
                 if shown:
                     ratio = float(shown.replace(",", "")) / float(rows[match[1]][column])

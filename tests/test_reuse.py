@@ -41,6 +41,12 @@ class Recipe(ProjectTest):
             self.skipTest("this glslang was built without HLSL")
         self.check("hlsl", 92_681, "minimum-limits,guard")
 
+        shader = self.source / "square.hlsl"
+        shader.write_text(shader.read_text().replace("Main", "Other"))
+        result = self.make(check=False)
+        self.assertNotEqual(result.code, 0)
+        self.assertRegex(" ".join(result.err.split()), "has no function Main|Entry point not found")
+
     def test_matrix_product(self):
         self.check("matmul", 1024 * 1024)
 
