@@ -54,7 +54,8 @@ else()
 endif()
 execute_process(
   COMMAND "${GLSLANG}" -V -S comp -e "${ENTRY_POINT}" ${language} -H -x -o "${HEADER}.words" "${SOURCE}"
-  OUTPUT_VARIABLE listing RESULT_VARIABLE failed)
+  OUTPUT_VARIABLE listing ERROR_VARIABLE messages RESULT_VARIABLE failed)
+string(APPEND listing "${messages}") # glslang's versions differ in which stream they complain on
 if(failed)
   message(NOTICE "${listing}")
   message(FATAL_ERROR "glslang could not compile ${SOURCE}")

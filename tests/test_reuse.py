@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 
-from harness import ROOT, cache, succeed
+from harness import ROOT, cache, run, succeed
 from projects import ProjectTest
 
 REUSE = ROOT / "tests/reuse"
@@ -33,11 +33,15 @@ class Recipe(ProjectTest):
     def test_opencl_classic_from_cpp(self):
         self.check("opencl", 100_003, "minimum-limits,guard")
 
+    def compiles(self, text, *options):
+        probe = self.folder / "probe.comp"
+        probe.write_text(text)
+        return run([cache("VKSQUARE_GLSLANG"), "-V", *options, probe], cwd=self.folder).code == 0
+
     def test_hlsl(self):
-        probe = subprocess.run([cache("VKSQUARE_GLSLANG"), "-V", "-D", "-S", "comp", "-e", "Main",
-                                "--stdin", "-o", self.folder / "probe.spv"], capture_output=True,
-                               input=b"[numthreads(1, 1, 1)] void Main() {}")
-        if probe.returncode != 0:
+        # A probe that failed for any other reason would skip this test for ever.
+        self.assertTrue(self.compiles("#version 450\nvoid main() {}"))
+        if not self.compiles("[numthreads(1, 1, 1)] void Main() {}", "-D", "-e", "Main"):
             self.skipTest("this glslang was built without HLSL")
         self.check("hlsl", 92_681, "minimum-limits,guard")
 
@@ -45,7 +49,7 @@ class Recipe(ProjectTest):
         shader.write_text(shader.read_text().replace("Main", "Other"))
         result = self.make(check=False)
         self.assertNotEqual(result.code, 0)
-        self.assertRegex(" ".join(result.err.split()), "has no function Main|Entry point not found")
+        self.assertIn("has no function Main", " ".join(result.err.split()))
 
     def test_matrix_product(self):
         self.check("matmul", 1024 * 1024)
