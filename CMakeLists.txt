@@ -1,9 +1,13 @@
 cmake_minimum_required(VERSION 3.17...3.31)
 
-# The version stands once, in the source, so that main.c builds without this file.
-file(STRINGS src/main.c version_line REGEX "char VERSION\\[\\]")
-string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
-project(vksquare VERSION ${version} LANGUAGES C)
+# A parent project with no version of its own would inherit ours, so only a top-level build has one.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  file(STRINGS src/version.h version_line REGEX "define VKSQUARE_VERSION")
+  string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+  project(vksquare VERSION ${version} LANGUAGES C)
+else()
+  project(vksquare LANGUAGES C)
+endif()
 
 find_package(Vulkan QUIET)
 if(NOT Vulkan_FOUND)
@@ -13,17 +17,16 @@ if(NOT Vulkan_FOUND)
 endif()
 include(shaders/embed.cmake)
 
-add_executable(vksquare src/main.c)
-vksquare_add_shader(vksquare shaders/square.comp)
-target_link_libraries(vksquare PRIVATE Vulkan::Vulkan)
-set_target_properties(vksquare PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+add_subdirectory(src)
 
-# A target that links this can #include "vksquare/main.c": the walk without the command line. The
-# folder in that name keeps it apart from a main.c of the target's own.
+# A target that links this can #include "vksquare/main.c" and "vksquare/kernels.h". The folder in
+# those names keeps them apart from a main.c of the target's own.
 add_library(vksquare-gpu INTERFACE)
 add_library(vksquare::gpu ALIAS vksquare-gpu)
-file(GENERATE OUTPUT include/vksquare/main.c
-     CONTENT "#include \"${PROJECT_SOURCE_DIR}/src/main.c\"\n")
+foreach(file main.c kernels.h)
+  file(GENERATE OUTPUT include/vksquare/${file}
+       CONTENT "#include \"${PROJECT_SOURCE_DIR}/src/${file}\"\n")
+endforeach()
 target_include_directories(vksquare-gpu INTERFACE "${PROJECT_BINARY_DIR}/include")
 target_compile_definitions(vksquare-gpu INTERFACE VKSQUARE_NO_MAIN=)
 target_link_libraries(vksquare-gpu INTERFACE Vulkan::Vulkan)
@@ -46,7 +49,9 @@ set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)
 
 option(VKSQUARE_BUILD_CUDA "Build the benchmark's CUDA twin" OFF)
-add_subdirectory(tests/bench)
+if(EXISTS "${PROJECT_SOURCE_DIR}/tests/bench" AND EXISTS "${PROJECT_SOURCE_DIR}/examples")
+  add_subdirectory(tests/bench)
+endif()
 
 option(VKSQUARE_BUILD_TESTS "Build the test suite" OFF)
 if(VKSQUARE_BUILD_TESTS)

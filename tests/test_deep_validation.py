@@ -28,14 +28,14 @@ class DeepValidation(unittest.TestCase):
 
     def test_gpu_assisted(self):
         for command in [*(["vksquare", *path, "-"] for path in PATHS),
-                        ["walk-cases", "ragged_capacities"], ["walk-cases", "no_inputs"]]:
+                        ["gpu-cases", "ragged_capacities"], ["gpu-cases", "no_inputs"]]:
             found = self.messages(GPU_ASSISTED, BUILD / command[0], *command[1:])
             self.assertEqual(found - LAYER_ADJUSTS_ITSELF, set())
 
     def test_gpu_assisted_sees_a_planted_overrun(self):
         with tempfile.TemporaryDirectory() as folder:
             build(next(mutant for mutant in MUTANTS if mutant.name == "tail-guard"), Path(folder))
-            found = self.messages(GPU_ASSISTED, Path(folder, "walk-cases"), "ragged_capacities")
+            found = self.messages(GPU_ASSISTED, Path(folder, "gpu-cases"), "ragged_capacities")
         self.assertRegex(" ".join(found), "VUID-vkCmdDispatch-storageBuffers")
 
     def test_best_practices(self):

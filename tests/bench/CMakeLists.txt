@@ -2,7 +2,7 @@ add_executable(vksquare-bench bench.c)
 target_link_libraries(vksquare-bench PRIVATE vksquare::gpu)
 vksquare_add_shader(vksquare-bench ../../shaders/square.comp)
 vksquare_add_shader(vksquare-bench scalar.comp)
-vksquare_add_shader(vksquare-bench ../reuse/matmul/matmul.comp)
+vksquare_add_shader(vksquare-bench ../../examples/matmul/matmul.comp)
 set(programs vksquare-bench)
 
 if(VKSQUARE_BUILD_CUDA)

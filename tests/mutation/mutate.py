@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 from harness import BUILD, ROOT, Result, cache, run
 from mutation.mutants import MUTANTS, Mutant
 
-SHADERS: dict[str, list[str]] = {"vksquare": [], "walk-cases": ["tests/mix.comp", "tests/iota.comp"]}
+SHADERS: dict[str, list[str]] = {"vksquare": [], "gpu-cases": ["tests/gpu/mix.comp", "tests/gpu/iota.comp"]}
 
 
 def mutate(text: str, mutant: Mutant) -> str:
@@ -25,6 +26,7 @@ def build(mutant: Mutant, folder: Path) -> None:
     name = mutant.command.split()[0]
     copies = {"src/main.c": folder / "include/vksquare/main.c",
               "shaders/square.comp": folder / "square.comp"}
+    shutil.copytree(ROOT / "src", folder / "include/vksquare", dirs_exist_ok=True)
     for file, copy in copies.items():
         text = (ROOT / file).read_text()
         copy.parent.mkdir(parents=True, exist_ok=True)
@@ -33,9 +35,10 @@ def build(mutant: Mutant, folder: Path) -> None:
         subprocess.run([cache("CMAKE_COMMAND"), f"-DGLSLANG={cache('VKSQUARE_GLSLANG')}",
                         f"-DSOURCE={shader}", f"-DHEADER={folder / shader.stem}.spv.h",
                         "-DENTRY_POINT=main", "-P", ROOT / "shaders/embed.cmake"], check=True)
-    source: list[str | Path] = [copies["src/main.c"]]
-    if name == "walk-cases":
-        source = ["-DVKSQUARE_NO_MAIN", ROOT / "tests/walk_cases.c"]
+    source: list[str | Path] = [*copies["src/main.c"].parent.glob("*.c")]
+    source.remove(copies["src/main.c"])
+    if name == "gpu-cases":
+        source = ["-DVKSQUARE_NO_MAIN", f"-I{ROOT / 'tests'}", ROOT / "tests/gpu/cases.c"]
     flags = [*shlex.split(cache("CMAKE_C_FLAGS")), "-w", f"-I{cache('Vulkan_INCLUDE_DIR')}",
              f"-I{folder}", f"-I{folder / 'include'}"]
     subprocess.run([cache("CMAKE_C_COMPILER"), *flags, *source, cache("Vulkan_LIBRARY"),

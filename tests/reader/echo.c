@@ -1,7 +1,7 @@
 // The number reader with no GPU behind it: prints the numbers on standard input, as read.
 
 #define main vksquare_main
-#include "../../src/main.c"
+#include "../../src/cli.c"
 #undef main
 
 int main(void) {

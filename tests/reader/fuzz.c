@@ -2,7 +2,7 @@
 // sees the whole text at once and leaves the arithmetic to strtoll.
 
 #define main vksquare_main
-#include "../../src/main.c"
+#include "../../src/cli.c"
 #undef main
 
 static bool separates(const char *at) {

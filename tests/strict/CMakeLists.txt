@@ -15,3 +15,7 @@ file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/strict_icd.json" CONTENT [[
   "ICD": {"library_path": "$<TARGET_FILE:vksquare-strict>", "api_version": "1.3.0"}
 }
 ]])
+
+add_executable(strict-cases cases/cases.c)
+target_link_libraries(strict-cases PRIVATE vksquare::gpu)
+vksquare_add_shader(strict-cases ../../shaders/square.comp)

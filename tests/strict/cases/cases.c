@@ -1,8 +1,8 @@
 // Tests of the strict device itself: the mistakes that no mutant of main.c makes, and correct ways
 // of reading back that main.c does not use. test_strict.py runs each case and checks its messages.
 
+#include "support/cases.h"
 #include "bench/stopwatch.h"
-#include "cases.h"
 #include "square.spv.h"
 
 static const uint32_t POISON = 0xFFBADBAD;

@@ -1,4 +1,4 @@
-"""The gpu_* functions, through the cases in walk_cases.c."""
+"""The gpu_* functions, through the cases in gpu/cases.c."""
 
 import re
 import unittest
@@ -10,7 +10,7 @@ QUIET_CASES = ["ragged_capacities", "tail_is_left_alone", "workgroup_sizes",
 
 
 def messages(case, profile=None):
-    return succeed([*program("walk-cases"), case], profile=profile).err.splitlines()
+    return succeed([*program("gpu-cases"), case], profile=profile).err.splitlines()
 
 
 class AnyDriver(unittest.TestCase):

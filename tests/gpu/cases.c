@@ -1,4 +1,4 @@
-// The gpu_* functions as a program uses them. test_walk.py runs each case and checks its messages.
+// The gpu_* functions as a program uses them. test_gpu.py runs each case and checks its messages.
 
 #include <stdbool.h>
 #include <vulkan/vulkan.h>
@@ -16,10 +16,10 @@ static VkResult create_instance_on_loader(const VkInstanceCreateInfo *info,
 #include "vksquare/main.c"
 
 #include "bench/data.h"
-#include "cases.h"
 #include "iota.spv.h"
 #include "mix.spv.h"
 #include "square.spv.h"
+#include "support/cases.h"
 
 static const GpuConfig SQUARES = {.shader = SQUARE_SHADER, .input_count = 1, .capacity = 1000};
 

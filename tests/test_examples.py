@@ -8,7 +8,7 @@ import subprocess
 from harness import ROOT, cache, run, succeed
 from projects import ProjectTest
 
-REUSE = ROOT / "tests/reuse"
+REUSE = ROOT / "examples"
 WARNINGS = "-Wall -Wpedantic -Werror"
 
 
@@ -31,7 +31,7 @@ class Recipe(ProjectTest):
         self.assertLess(own_code.count("\n"), 60)
 
     def test_opencl_classic_from_cpp(self):
-        self.check("opencl", 100_003, "minimum-limits,guard")
+        self.check("cpp", 100_003, "minimum-limits,guard")
 
     def compiles(self, text, *options):
         probe = self.folder / "probe.comp"

@@ -1,0 +1,5 @@
+add_executable(vksquare cli.c)
+vksquare_add_shader(vksquare ../shaders/square.comp)
+target_link_libraries(vksquare PRIVATE Vulkan::Vulkan)
+set_target_properties(vksquare PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF
+                      RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
