@@ -15,8 +15,8 @@ class RunScript(ProjectTest):
         self.copy_vksquare(self.source)
         self.bin = Path(tempfile.mkdtemp())  # make cannot live in a path with spaces
         self.addCleanup(shutil.rmtree, self.bin)
-        for name in ["sh", "dirname", "id", "env", "grep", "ln", "cat", "cc", "as", "ld", "make",
-                     "cmake"]:
+        for name in ["sh", "dirname", "readlink", "id", "env", "grep", "ln", "cat", "cc", "as", "ld",
+                     "make", "cmake"]:
             (self.bin / name).symlink_to(shutil.which(name))
 
     def stand_in(self, name, script):
