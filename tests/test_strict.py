@@ -1,15 +1,22 @@
-"""The strict device itself, through the cases in strict_cases.c. The mutants test the rest of it."""
+"""The strict device itself, through the cases in strict/cases. The mutants test the rest of it."""
 
 import re
+import tempfile
 import unittest
+from pathlib import Path
 
-from harness import program, run, vksquare
+from harness import ROOT, program, run, vksquare
+
+SKIPPED = 77
 
 
 class StrictDevice(unittest.TestCase):
-    def check(self, case, profile, *complaints):
-        # Some cases break the rules on purpose; it is the device that must notice, not validation.
-        result = run([*program("strict-cases"), case], profile=profile, validate=False, alarms=True)
+    def check(self, case, profile, *complaints, validate=True):
+        # A case that breaks a rule must be noticed by the device. Validation vouches for the rest.
+        result = run([*program("strict-cases"), case], profile=profile,
+                     validate=validate and not complaints, alarms=bool(complaints))
+        if result.code == SKIPPED:
+            self.skipTest("this lavapipe lacks the extension")
         self.assertEqual(result.code, 0, result)
         self.assertEqual(re.findall("strict: error: (.*)", result.err), list(complaints))
 
@@ -27,7 +34,14 @@ class StrictDevice(unittest.TestCase):
         self.check("over_the_other_limits", "minimum-limits",
                    "129 is over maxComputeWorkGroupInvocations, which is 128",
                    "132 is over maxPushConstantsSize, which is 128",
-                   "134217792 is over maxStorageBufferRange, which is 134217728")
+                   "134217732 is over maxStorageBufferRange, which is 134217728")
+
+    def test_minimum_sizes_are_advertised(self):
+        self.check("minimum_sizes", "minimum-limits")
+
+    def test_no_features(self):
+        self.check("features_are_offered", "phone")
+        self.check("features_are_refused", "no-features", validate=False)  # layers warn of a refusal
 
     def test_timestamps_wrap(self):
         self.check("timestamps_wrap", "wrapping-timestamps")
@@ -38,6 +52,15 @@ class StrictDevice(unittest.TestCase):
             for profile in ["phone", "nvidia"]:
                 with self.subTest(case=case, profile=profile):
                     self.check(case, profile)
+
+    def test_the_script_finds_its_checkout(self):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "link").symlink_to(ROOT / "tests/strict/run")
+            Path(folder, "tests/strict").mkdir(parents=True)  # where CDPATH would lead
+            for script in [f"{folder}/link", "tests/strict/run"]:
+                result = run(["env", f"CDPATH={folder}", script, "pi", "printenv", "STRICT_PROFILE"],
+                             cwd=ROOT)
+                self.assertEqual((result.code, result.out), (0, "pi\n"), result)
 
     def test_a_misspelt_profile_is_not_ignored(self):
         for profile, word in [("fone", "fone"), ("devices=gpu", "gpu"), ("fail=0", "0")]:

@@ -1,6 +1,6 @@
-add_library(vksquare-strict MODULE barriers.c buffers.c commands.c device.c entry.c faults.c
-            instance.c limits.c memory.c mirror.c objects.c physical.c profile.c queue.c spirv.c
-            timestamps.c)
+add_library(vksquare-strict MODULE barriers.c buffers.c chain.c commands.c device.c entry.c faults.c
+            features.c instance.c limits.c memory.c mirror.c objects.c physical.c profile.c queue.c
+            spirv.c timestamps.c)
 find_package(Threads REQUIRED)
 target_include_directories(vksquare-strict PRIVATE ${Vulkan_INCLUDE_DIRS})
 target_compile_definitions(vksquare-strict PRIVATE _GNU_SOURCE)
@@ -16,6 +16,4 @@ file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/strict_icd.json" CONTENT [[
 }
 ]])
 
-add_executable(strict-cases cases/cases.c)
-target_link_libraries(strict-cases PRIVATE vksquare::gpu)
-vksquare_add_shader(strict-cases ../../shaders/square.comp)
+add_subdirectory(cases)

@@ -5,6 +5,8 @@
 static VkResult CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
                              const VkAllocationCallbacks *allocator, VkDevice *device) {
     MAY_FAIL(device, HANDLE_SIZE);
+    if (!has_features(info))
+        return VK_ERROR_FEATURE_NOT_PRESENT;
     VkDeviceQueueCreateInfo queue = info->pQueueCreateInfos[0];
     queue.queueFamilyIndex = 0;
     const char **names = allocate(info->enabledExtensionCount * sizeof *names);

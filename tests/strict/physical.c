@@ -13,6 +13,8 @@ VkPhysicalDeviceLimits limits_of(VkPhysicalDevice handle) {
     if (profile()->minimum_limits) {
         limits.maxStorageBufferRange = 1U << 27;
         limits.maxPerStageDescriptorStorageBuffers = 4;
+        limits.maxUniformBufferRange = 16384;
+        limits.maxPerStageDescriptorUniformBuffers = 12;
         limits.maxPushConstantsSize = 128;
         limits.maxComputeSharedMemorySize = 16384;
         limits.maxComputeWorkGroupInvocations = 128;
@@ -41,10 +43,39 @@ static void GetPhysicalDeviceProperties(VkPhysicalDevice handle,
         properties->apiVersion = newest;
 }
 
+// Each of these is reported by two structures: that of its extension, and that of its version.
+#define SET(TYPE, Type, member, value)                                                             \
+    do {                                                                                           \
+        VkPhysicalDevice##Type *found =                                                            \
+            find_in_chain(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##TYPE);                        \
+        if (found)                                                                                 \
+            found->member = (value);                                                               \
+    } while (0)
+
+static void lower_sizes(void *chain) {
+    const VkDeviceSize size = 1U << 30;
+    SET(MAINTENANCE_3_PROPERTIES, Maintenance3Properties, maxMemoryAllocationSize, size);
+    SET(VULKAN_1_1_PROPERTIES, Vulkan11Properties, maxMemoryAllocationSize, size);
+    SET(MAINTENANCE_4_PROPERTIES, Maintenance4Properties, maxBufferSize, size);
+    SET(VULKAN_1_3_PROPERTIES, Vulkan13Properties, maxBufferSize, size);
+}
+
+static void lower_subgroups(void *chain) {
+    const VkSubgroupFeatureFlags basic = VK_SUBGROUP_FEATURE_BASIC_BIT;
+    SET(SUBGROUP_PROPERTIES, SubgroupProperties, supportedOperations, basic);
+    SET(VULKAN_1_1_PROPERTIES, Vulkan11Properties, subgroupSupportedOperations, basic);
+    SET(SUBGROUP_PROPERTIES, SubgroupProperties, quadOperationsInAllStages, VK_FALSE);
+    SET(VULKAN_1_1_PROPERTIES, Vulkan11Properties, subgroupQuadOperationsInAllStages, VK_FALSE);
+}
+
 static void GetPhysicalDeviceProperties2(VkPhysicalDevice handle,
                                          VkPhysicalDeviceProperties2 *properties) {
     REAL(GetPhysicalDeviceProperties2)(handle, properties);
     GetPhysicalDeviceProperties(handle, &properties->properties);
+    if (profile()->minimum_limits)
+        lower_sizes(properties);
+    if (profile()->no_features)
+        lower_subgroups(properties);
 }
 
 static void GetPhysicalDeviceMemoryProperties(VkPhysicalDevice handle,
@@ -85,16 +116,6 @@ static void GetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice handle, uin
     GetPhysicalDeviceQueueFamilyProperties(handle, count, list ? families : NULL);
     for (uint32_t i = 0; list && i < *count; i++)
         list[i].queueFamilyProperties = families[i];
-}
-
-// These would let a program reach memory by a way that has no hook.
-static bool is_hidden(const char *extension) {
-    const char *parts[] = {"map_memory",    "external_", "host_image_copy",
-                           "memory_budget", "swapchain", "present"};
-    for (size_t i = 0; i < COUNT(parts); i++)
-        if (strstr(extension, parts[i]))
-            return true;
-    return false;
 }
 
 static VkResult EnumerateDeviceExtensionProperties(VkPhysicalDevice handle, const char *layer,

@@ -87,6 +87,7 @@ static void apply_option(Profile *profile, char *word) {
     } flags[] = {
         {"minimum-limits", &profile->minimum_limits},
         {"large-limits", &profile->large_limits},
+        {"no-features", &profile->no_features},
         {"no-timestamps", &profile->no_timestamps},
         {"wrapping-timestamps", &profile->wrapping_timestamps},
         {"copy-family-first", &profile->copy_family_first},

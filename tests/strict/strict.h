@@ -25,9 +25,9 @@ typedef struct Hook {
 #define HOOK(name) {"vk" #name, (PFN_vkVoidFunction)(name)}
 #define END_OF_HOOKS {NULL, NULL}
 // clang-format on
-extern const Hook buffer_hooks[], command_hooks[], device_hooks[], fault_hooks[], instance_hooks[],
-    limit_hooks[], memory_hooks[], object_hooks[], physical_hooks[], queue_hooks[],
-    timestamp_hooks[];
+extern const Hook buffer_hooks[], command_hooks[], device_hooks[], fault_hooks[], feature_hooks[],
+    instance_hooks[], limit_hooks[], memory_hooks[], object_hooks[], physical_hooks[],
+    queue_hooks[], timestamp_hooks[];
 
 // Lavapipe's version of a function.
 #define REAL(name) ((PFN_vk##name)real_function(backend_instance(), "vk" #name))
@@ -36,6 +36,11 @@ PFN_vkVoidFunction real_function(VkInstance instance, const char *name);
 __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
 __attribute__((format(printf, 1, 2), noreturn)) void give_up(const char *format, ...);
 void *allocate(size_t size); // zeroed
+
+// ---- chain.c: structures linked by pNext --------------------------------------------------------
+
+void *next_in_chain(const void *structure);
+void *find_in_chain(const void *structure, VkStructureType type); // NULL if there is none
 
 // ---- profile.c: what to emulate -----------------------------------------------------------------
 
@@ -54,13 +59,13 @@ typedef struct Profile {
     FakeDevice devices[MAX_DEVICES];
     uint32_t device_count;
     bool minimum_limits, large_limits, no_timestamps, wrapping_timestamps, copy_family_first,
-        portability, main_heap_full, device_heaps_full, guard;
+        portability, main_heap_full, device_heaps_full, guard, no_features;
     uint32_t failing_call, losing_submit; // counted from 1; 0 is never
     char failing_name[64]; // or the first call of this function fails, named without its vk
 } Profile;
 const Profile *profile(void);
 
-// ---- instance.c, physical.c, device.c: the devices on show --------------------------------------
+// ---- instance.c, physical.c, features.c, device.c: the devices on show --------------------------
 
 VkInstance backend_instance(void);
 const FakeDevice *fake_device(VkPhysicalDevice handle);
@@ -68,6 +73,8 @@ VkPhysicalDeviceLimits device_limits(void);
 VkPhysicalDeviceLimits limits_of(VkPhysicalDevice handle);
 VkResult copy_list(const void *items, uint32_t total, size_t size, uint32_t *count, void *out);
 bool family_computes(uint32_t family);
+bool has_features(const VkDeviceCreateInfo *info);
+bool is_hidden(const char *extension);
 
 // ---- objects.c: every live object ---------------------------------------------------------------
 
