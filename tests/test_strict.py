@@ -46,12 +46,26 @@ class StrictDevice(unittest.TestCase):
     def test_timestamps_wrap(self):
         self.check("timestamps_wrap", "wrapping-timestamps")
 
-    def test_barriers(self):
-        for case in ["barriers_that_miss", "buffer_barriers", "chained_barriers",
-                     "newer_synchronisation"]:
+    def on_both_kinds_of_memory(self, *cases):
+        for case in cases:
             for profile in ["phone", "nvidia"]:
                 with self.subTest(case=case, profile=profile):
                     self.check(case, profile)
+
+    def test_barriers(self):
+        self.on_both_kinds_of_memory("barriers_that_miss", "buffer_barriers", "chained_barriers")
+
+    def test_ranges(self):
+        self.on_both_kinds_of_memory("disjoint_ranges", "overwritten_after_the_barrier",
+                                     "one_of_two_writers")
+
+    def test_waits(self):
+        self.on_both_kinds_of_memory("newer_synchronisation", "barrier_after_a_fence",
+                                     "barrier_after_a_semaphore", "event_in_place_of_a_fence",
+                                     "rounds_of_submissions")
+
+    def test_usage_in_the_chain(self):
+        self.check("usage_in_the_chain", "phone")
 
     def test_the_script_finds_its_checkout(self):
         with tempfile.TemporaryDirectory() as folder:

@@ -30,6 +30,21 @@ void check_guard(void *data, const void *unused) {
     }
 }
 
+// VkBufferUsageFlags2CreateInfo overrides the member. Older headers do not have it.
+static VkFlags64 usage_of(const VkBufferCreateInfo *info) {
+    const struct {
+        VkStructureType sType;
+        const void *pNext;
+        VkFlags64 usage;
+    } *chained = find_in_chain(info, (VkStructureType)1000470006);
+    return chained ? chained->usage : info->usage;
+}
+
+static void free_buffer(void *data) {
+    free(((Buffer *)data)->writes);
+    free(data);
+}
+
 static VkResult CreateBuffer(VkDevice device, const VkBufferCreateInfo *info,
                              const VkAllocationCallbacks *allocator, VkBuffer *handle) {
     MAY_FAIL(handle, HANDLE_SIZE);
@@ -42,8 +57,8 @@ static VkResult CreateBuffer(VkDevice device, const VkBufferCreateInfo *info,
         Buffer *buffer = allocate(sizeof *buffer);
         buffer->handle = *handle;
         buffer->size = info->size;
-        buffer->is_storage = (info->usage & storage) != 0;
-        track("Buffer", *handle, device, buffer, free);
+        buffer->is_storage = (usage_of(info) & storage) != 0;
+        track("Buffer", *handle, device, buffer, free_buffer);
     }
     return result;
 }

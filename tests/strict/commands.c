@@ -15,9 +15,7 @@ static void free_recording(void *data) {
 
 static void note(VkCommandBuffer commands, Step step) {
     Recording *recording = data_of(commands);
-    recording->steps = realloc(recording->steps, (recording->count + 1) * sizeof step);
-    if (!recording->steps)
-        give_up("out of memory");
+    recording->steps = reallocate(recording->steps, (recording->count + 1) * sizeof step);
     recording->steps[recording->count++] = step;
 }
 
@@ -114,75 +112,91 @@ static void CmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDev
 
 // ---- Transfers ----------------------------------------------------------------------------------
 
-static void note_transfer(VkCommandBuffer commands, VkBuffer target) {
-    note(commands, (Step){.kind = TRANSFER, .buffer = target});
+static void note_transfer(VkCommandBuffer commands, VkBuffer to, VkDeviceSize offset,
+                          VkDeviceSize size) {
+    note(commands, (Step){TRANSFER, to, .bytes = {offset, offset + size}, .is_certain = true});
+}
+
+// For a transfer that may leave gaps, and whose end depends on a format.
+static void note_transfer_from(VkCommandBuffer commands, VkBuffer to, VkDeviceSize offset) {
+    note(commands, (Step){TRANSFER, to, .bytes = {offset, VK_WHOLE_SIZE}});
 }
 
 static void CmdCopyBuffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,
                           const VkBufferCopy *regions) {
-    note_transfer(commands, to);
+    for (uint32_t i = 0; i < count; i++)
+        note_transfer(commands, to, regions[i].dstOffset, regions[i].size);
     REAL(CmdCopyBuffer)(commands, from, to, count, regions);
 }
 
 static void CmdCopyBuffer2(VkCommandBuffer commands, const VkCopyBufferInfo2 *info) {
-    note_transfer(commands, info->dstBuffer);
+    for (uint32_t i = 0; i < info->regionCount; i++)
+        note_transfer(commands, info->dstBuffer, info->pRegions[i].dstOffset,
+                      info->pRegions[i].size);
     REAL(CmdCopyBuffer2)(commands, info);
 }
 
 static void CmdCopyImageToBuffer(VkCommandBuffer commands, VkImage from, VkImageLayout layout,
                                  VkBuffer to, uint32_t count, const VkBufferImageCopy *regions) {
-    note_transfer(commands, to);
+    for (uint32_t i = 0; i < count; i++)
+        note_transfer_from(commands, to, regions[i].bufferOffset);
     REAL(CmdCopyImageToBuffer)(commands, from, layout, to, count, regions);
 }
 
 static void CmdCopyImageToBuffer2(VkCommandBuffer commands, const VkCopyImageToBufferInfo2 *info) {
-    note_transfer(commands, info->dstBuffer);
+    for (uint32_t i = 0; i < info->regionCount; i++)
+        note_transfer_from(commands, info->dstBuffer, info->pRegions[i].bufferOffset);
     REAL(CmdCopyImageToBuffer2)(commands, info);
 }
 
 static void CmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, uint32_t first,
                                     uint32_t count, VkBuffer to, VkDeviceSize offset,
                                     VkDeviceSize stride, VkQueryResultFlags flags) {
-    note_transfer(commands, to);
+    note_transfer_from(commands, to, offset);
     REAL(CmdCopyQueryPoolResults)(commands, pool, first, count, to, offset, stride, flags);
 }
 
 static void CmdFillBuffer(VkCommandBuffer commands, VkBuffer to, VkDeviceSize offset,
                           VkDeviceSize size, uint32_t word) {
-    note_transfer(commands, to);
     if (size == VK_WHOLE_SIZE) // but not the guard
         size = (((Buffer *)data_of(to))->size - offset) / 4 * 4;
+    note_transfer(commands, to, offset, size);
     REAL(CmdFillBuffer)(commands, to, offset, size, word);
 }
 
 static void CmdUpdateBuffer(VkCommandBuffer commands, VkBuffer to, VkDeviceSize offset,
                             VkDeviceSize size, const void *bytes) {
-    note_transfer(commands, to);
+    note_transfer(commands, to, offset, size);
     REAL(CmdUpdateBuffer)(commands, to, offset, size, bytes);
 }
 
 // ---- Barriers -----------------------------------------------------------------------------------
 
+static void note_barrier(VkCommandBuffer commands, VkBuffer only, VkFlags64 from, VkFlags64 writes,
+                         VkFlags64 to, VkFlags64 reads) {
+    note(commands, (Step){BARRIER, only, from, writes, to, .to_access = reads});
+}
+
 static void note_barriers(VkCommandBuffer commands, VkFlags from, VkFlags to, uint32_t count,
                           const VkMemoryBarrier *all, uint32_t buffer_count,
                           const VkBufferMemoryBarrier *buffers) {
-    note(commands, (Step){BARRIER, VK_NULL_HANDLE, from, 0, to, 0});
+    note_barrier(commands, VK_NULL_HANDLE, from, 0, to, 0);
     for (const VkMemoryBarrier *b = all; count > 0; count--, b++)
-        note(commands, (Step){BARRIER, NULL, from, b->srcAccessMask, to, b->dstAccessMask});
+        note_barrier(commands, NULL, from, b->srcAccessMask, to, b->dstAccessMask);
     for (const VkBufferMemoryBarrier *b = buffers; buffer_count > 0; buffer_count--, b++)
-        note(commands, (Step){BARRIER, b->buffer, from, b->srcAccessMask, to, b->dstAccessMask});
+        note_barrier(commands, b->buffer, from, b->srcAccessMask, to, b->dstAccessMask);
 }
 
 static void note_dependency(VkCommandBuffer commands, const VkDependencyInfo *info) {
     for (uint32_t i = 0; i < info->memoryBarrierCount; i++) {
         const VkMemoryBarrier2 *b = &info->pMemoryBarriers[i];
-        note(commands, (Step){BARRIER, VK_NULL_HANDLE, b->srcStageMask, b->srcAccessMask,
-                              b->dstStageMask, b->dstAccessMask});
+        note_barrier(commands, VK_NULL_HANDLE, b->srcStageMask, b->srcAccessMask, b->dstStageMask,
+                     b->dstAccessMask);
     }
     for (uint32_t i = 0; i < info->bufferMemoryBarrierCount; i++) {
         const VkBufferMemoryBarrier2 *b = &info->pBufferMemoryBarriers[i];
-        note(commands, (Step){BARRIER, b->buffer, b->srcStageMask, b->srcAccessMask,
-                              b->dstStageMask, b->dstAccessMask});
+        note_barrier(commands, b->buffer, b->srcStageMask, b->srcAccessMask, b->dstStageMask,
+                     b->dstAccessMask);
     }
 }
 

@@ -36,6 +36,13 @@ void *allocate(size_t size) {
     return block;
 }
 
+void *reallocate(void *block, size_t size) {
+    void *moved = realloc(block, size);
+    if (!moved)
+        give_up("out of memory");
+    return moved;
+}
+
 PFN_vkVoidFunction real_function(VkInstance instance, const char *name) {
     static PFN_vkGetInstanceProcAddr lookup;
     if (!lookup) {

@@ -24,15 +24,23 @@ static void start_submit(void) {
     visit("DeviceMemory", hand_to_device, NULL);
 }
 
+// The signal of a semaphore, like that of a fence, makes the writes before it available.
+static void start_batch(uint32_t awaited_semaphores) {
+    if (awaited_semaphores > 0)
+        visit("Buffer", settle, NULL);
+}
+
 static VkResult QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *submits,
                             VkFence fence) {
     MAY_FAIL(NULL, 0);
     if (is_lost())
         return VK_ERROR_DEVICE_LOST;
     start_submit();
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        start_batch(submits[i].waitSemaphoreCount);
         for (uint32_t j = 0; j < submits[i].commandBufferCount; j++)
             replay(submits[i].pCommandBuffers[j]);
+    }
     return finish_submit(queue, REAL(QueueSubmit)(queue, count, submits, fence));
 }
 
@@ -42,17 +50,20 @@ static VkResult QueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 
     if (is_lost())
         return VK_ERROR_DEVICE_LOST;
     start_submit();
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        start_batch(submits[i].waitSemaphoreInfoCount);
         for (uint32_t j = 0; j < submits[i].commandBufferInfoCount; j++)
             replay(submits[i].pCommandBufferInfos[j].commandBuffer);
+    }
     return finish_submit(queue, REAL(QueueSubmit2)(queue, count, submits, fence));
 }
 
 static VkResult finish_wait(VkResult result) {
     if (is_lost())
         return VK_ERROR_DEVICE_LOST;
-    if (result == VK_SUCCESS) {
-        visit("Buffer", hand_over_if_released, NULL);
+    if (result == VK_SUCCESS || result == VK_EVENT_SET) {
+        visit("Buffer", hand_over_released, NULL);
+        visit("Buffer", settle, NULL);
         visit("DeviceMemory", hand_images_to_host, NULL);
     }
     return result;
@@ -66,6 +77,10 @@ static VkResult WaitForFences(VkDevice device, uint32_t count, const VkFence *fe
 
 static VkResult GetFenceStatus(VkDevice device, VkFence fence) {
     return finish_wait(REAL(GetFenceStatus)(device, fence));
+}
+
+static VkResult GetEventStatus(VkDevice device, VkEvent event) {
+    return finish_wait(REAL(GetEventStatus)(device, event));
 }
 
 static VkResult WaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo *info, uint64_t timeout) {
@@ -90,5 +105,6 @@ static VkResult DeviceWaitIdle(VkDevice device) {
 const Hook queue_hooks[] = {
     HOOK(QueueSubmit),    HOOK(QueueSubmit2),   HOOK(WaitForFences),
     HOOK(GetFenceStatus), HOOK(WaitSemaphores), HOOK(GetSemaphoreCounterValue),
-    HOOK(QueueWaitIdle),  HOOK(DeviceWaitIdle), END_OF_HOOKS,
+    HOOK(QueueWaitIdle),  HOOK(DeviceWaitIdle), HOOK(GetEventStatus),
+    END_OF_HOOKS,
 };

@@ -36,6 +36,7 @@ PFN_vkVoidFunction real_function(VkInstance instance, const char *name);
 __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
 __attribute__((format(printf, 1, 2), noreturn)) void give_up(const char *format, ...);
 void *allocate(size_t size); // zeroed
+void *reallocate(void *block, size_t size);
 
 // ---- chain.c: structures linked by pNext --------------------------------------------------------
 
@@ -144,25 +145,32 @@ void hand_to_host(Memory *memory, Span span);
 
 // ---- commands.c, barriers.c: which writes a barrier has released to the host --------------------
 
+typedef struct Bytes {
+    VkDeviceSize first, end;
+} Bytes;
+
 typedef enum StepKind { DISPATCH, TRANSFER, BARRIER } StepKind;
 typedef struct Step {
     StepKind kind;
     VkBuffer buffer; // the target of a transfer, or the only buffer that a barrier covers
     VkFlags64 from_stages, from_access, to_stages, to_access;
+    Bytes bytes;     // a transfer writes within these,
+    bool is_certain; // and to all of them
 } Step;
 
+typedef struct Write Write;
 typedef struct Buffer {
     VkBuffer handle;
     VkDeviceSize size, offset;
     VkDeviceMemory memory;
     bool is_storage, wrongly_bound;
-    VkFlags64 writers;   // the stages that may have written it last
-    VkFlags64 available; // the stages that barriers have since put after that write
-    bool released;       // a barrier has reached the host, and the next wait completes the way
+    Write *writes; // those that the host cannot see yet, oldest first
+    size_t write_count;
 } Buffer;
 void check_guard(void *buffer, const void *unused);
 void apply_step(void *buffer, const void *step);
-void hand_over_if_released(void *buffer, const void *unused);
+void settle(void *buffer, const void *unused);
+void hand_over_released(void *buffer, const void *unused);
 void replay(VkCommandBuffer commands);
 
 // ---- limits.c, spirv.c --------------------------------------------------------------------------

@@ -1,4 +1,4 @@
-add_executable(strict-cases barriers.c limits.c main.c memory.c queries.c rig.c)
+add_executable(strict-cases barriers.c limits.c main.c memory.c queries.c rig.c waits.c)
 target_link_libraries(strict-cases PRIVATE Vulkan::Vulkan)
 target_include_directories(strict-cases PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 

@@ -44,44 +44,77 @@ static void chained_barriers(void) {
     EXPECT(read_word(out, 0) == 9);
 }
 
-// Vulkan 1.3's barrier and submit, with a timeline semaphore in place of the fence.
-static void newer_synchronisation(void) {
-    open_device(NULL);
-    VkSemaphoreTypeCreateInfo type = {VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
-                                      .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
-    VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
-    VkSemaphore semaphore;
-    OK(vkCreateSemaphore(rig.device, &info, NULL, &semaphore));
+static void fill(Mapped target, uint32_t first, uint32_t count, uint32_t word) {
+    vkCmdFillBuffer(rig.commands, target.buffer, first * sizeof word, count * sizeof word, word);
+}
 
-    for (uint32_t barriers = 0; barriers < 2; barriers++) {
-        Mapped out = make_buffer(16);
-        begin();
-        vkCmdFillBuffer(rig.commands, out.buffer, 0, VK_WHOLE_SIZE, 5);
-        VkMemoryBarrier2 all = {
-            VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,   NULL,
-            VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, VK_ACCESS_2_TRANSFER_WRITE_BIT,
-            VK_PIPELINE_STAGE_2_HOST_BIT,         VK_ACCESS_2_HOST_READ_BIT};
-        VkDependencyInfo dependency = {VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-                                       .memoryBarrierCount = barriers, .pMemoryBarriers = &all};
-        vkCmdPipelineBarrier2(rig.commands, &dependency);
-        OK(vkEndCommandBuffer(rig.commands));
-        VkCommandBufferSubmitInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
-                                              .commandBuffer = rig.commands};
-        VkSemaphoreSubmitInfo signal = {
-            VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, NULL, semaphore, barriers + 1,
-            VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,    0};
-        VkSubmitInfo2 batch = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .commandBufferInfoCount = 1,
-                               &commands, 1, &signal};
-        OK(vkQueueSubmit2(rig.queue, 1, &batch, VK_NULL_HANDLE));
-        VkSemaphoreWaitInfo wait = {
-            VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, NULL, 0, 1, &semaphore, &signal.value};
-        OK(vkWaitSemaphores(rig.device, &wait, UINT64_MAX));
-        EXPECT(read_word(out, 0) == (barriers ? 5 : POISON));
-    }
-    vkDestroySemaphore(rig.device, semaphore, NULL);
+static void disjoint_ranges(void) {
+    open_device(NULL);
+    Mapped out = make_buffer(16), source = make_buffer(16);
+    begin();
+    fill(source, 0, 16, 6);
+    barrier(TRANSFER, TRANSFER_WRITE, TRANSFER, VK_ACCESS_TRANSFER_READ_BIT);
+    fill(out, 0, 4, 5);
+    barrier_to_host(TRANSFER, TRANSFER_WRITE);
+    fill(out, 4, 4, 6);
+    vkCmdCopyBuffer(rig.commands, source.buffer, out.buffer, 1, &(VkBufferCopy){0, 32, 16});
+    vkCmdUpdateBuffer(rig.commands, out.buffer, 48, 4, &(uint32_t){6});
+    finish();
+    for (uint32_t i = 0; i <= 12; i++)
+        EXPECT(read_word(out, i) == (i < 4 ? 5 : POISON));
+}
+
+static void overwritten_after_the_barrier(void) {
+    open_device(NULL);
+    Mapped out = make_buffer(16), source = make_buffer(16);
+    begin();
+    write_nines(out, 16);
+    write_nines(source, 16);
+    barrier(COMPUTE, SHADER_WRITE, VK_PIPELINE_STAGE_HOST_BIT | TRANSFER,
+            VK_ACCESS_HOST_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT | TRANSFER_WRITE);
+    fill(out, 10, 1, 6);
+    vkCmdCopyBuffer(rig.commands, source.buffer, out.buffer, 1, &(VkBufferCopy){0, 20, 4});
+    vkCmdUpdateBuffer(rig.commands, out.buffer, 60, 4, &(uint32_t){6});
+    finish();
+    for (uint32_t i = 1; i < 16; i++)
+        EXPECT(read_word(out, i) == (i % 5 == 0 ? POISON : 9));
+}
+
+// The barrier names only the transfer, and the dispatch wrote elsewhere.
+static void one_of_two_writers(void) {
+    open_device(NULL);
+    Mapped out = make_buffer(16);
+    begin();
+    write_nines(out, 8);
+    fill(out, 8, 8, 6);
+    barrier_to_host(TRANSFER, TRANSFER_WRITE);
+    finish();
+    EXPECT(read_word(out, 7) == POISON && read_word(out, 8) == 6);
+}
+
+// Usage in a structure of its own, which overrides the member. Older headers do not have it.
+static void usage_in_the_chain(void) {
+    open_device("VK_KHR_maintenance5");
+    struct {
+        VkStructureType sType;
+        const void *pNext;
+        VkFlags64 usage;
+    } usage = {(VkStructureType)1000470006, NULL, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+    Mapped out = map_new_buffer((VkBufferCreateInfo){.pNext = &usage, .size = 64});
+    begin();
+    write_nines(out, 16);
+    barrier_to_host(COMPUTE, SHADER_WRITE);
+    finish();
+    EXPECT(read_word(out, 0) == 9);
 }
 
 const Case barrier_cases[] = {
-    CASE(barriers_that_miss),    CASE(buffer_barriers), CASE(chained_barriers),
-    CASE(newer_synchronisation), {NULL, NULL},
+    CASE(barriers_that_miss),
+    CASE(buffer_barriers),
+    CASE(chained_barriers),
+    CASE(disjoint_ranges),
+    CASE(overwritten_after_the_barrier),
+    CASE(one_of_two_writers),
+    CASE(usage_in_the_chain),
+    {NULL, NULL},
 };

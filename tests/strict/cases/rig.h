@@ -42,7 +42,7 @@ typedef struct Rig {
 extern Rig rig;
 
 // Each file's cases, up to one with no name. main() opens the instance first, and closes all after.
-extern const Case barrier_cases[], limit_cases[], memory_cases[], query_cases[];
+extern const Case barrier_cases[], limit_cases[], memory_cases[], query_cases[], wait_cases[];
 
 void open_instance(void);
 bool has_extension(const char *name);
