@@ -36,6 +36,39 @@ class StrictDevice(unittest.TestCase):
                    "132 is over maxPushConstantsSize, which is 128",
                    "134217732 is over maxStorageBufferRange, which is 134217728")
 
+    def test_storage_buffers_per_stage(self):
+        self.check("buffers_that_do_not_count", "minimum-limits")
+        self.check("too_many_buffers", "minimum-limits",
+                   "5 is over maxPerStageDescriptorStorageBuffers, which is 4")
+
+    def test_shared_memory(self):
+        self.check("shared_memory", "minimum-limits",
+                   "16388 is over maxComputeSharedMemorySize, which is 16384")
+
+    def test_aliased_shared_memory(self):
+        # The case enables the extension, but not its feature.
+        self.check("aliased_shared_memory", "minimum-limits", validate=False)
+
+    def test_only_the_named_entry_point_counts(self):
+        self.check("two_entry_points", "minimum-limits")
+
+    def test_only_a_linear_image_is_read_back(self):
+        self.check("optimal_image", "phone")
+        self.check("linear_image", "phone",
+                   "readback from uncached memory type 0, though type 1 is cached")
+
+    def test_failed_calls_leave_null_where_it_is_promised(self):
+        self.check("failed_command_buffers", "fail=vkAllocateCommandBuffers")
+        self.check("failed_descriptor_sets", "fail=vkAllocateDescriptorSets")
+        self.check("graphics_pipeline_fails", "fail=vkCreateGraphicsPipelines")
+
+    def test_every_pipeline_that_is_made_can_be_destroyed(self):
+        self.check("one_pipeline_of_two", "phone")
+        self.check("graphics_pipeline", "phone")
+
+    def test_unhooked_extensions_are_hidden(self):
+        self.check("unhooked_extensions", "phone")
+
     def test_minimum_sizes_are_advertised(self):
         self.check("minimum_sizes", "minimum-limits")
 

@@ -1,6 +1,6 @@
 add_library(vksquare-strict MODULE barriers.c buffers.c chain.c commands.c device.c entry.c faults.c
-            features.c instance.c limits.c memory.c mirror.c objects.c physical.c profile.c queue.c
-            spirv.c timestamps.c)
+            features.c images.c instance.c limits.c memory.c mirror.c objects.c physical.c
+            pipelines.c profile.c queue.c spirv.c timestamps.c)
 find_package(Threads REQUIRED)
 target_include_directories(vksquare-strict PRIVATE ${Vulkan_INCLUDE_DIRS})
 target_compile_definitions(vksquare-strict PRIVATE _GNU_SOURCE)

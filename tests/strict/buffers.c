@@ -1,4 +1,4 @@
-// Which memory a buffer or an image may be bound to, and the guard behind each buffer. Lavapipe
+// Which memory a buffer may be bound to, and the guard behind each buffer. Lavapipe
 // drops a write that is out of bounds, so with `guard` its buffers are longer than was asked for.
 
 #include <inttypes.h>
@@ -121,44 +121,6 @@ static VkResult BindBufferMemory2(VkDevice device, uint32_t count,
     return result;
 }
 
-static uint32_t image_memory_types(void) {
-    return buffer_memory_types() | profile()->image_only_types;
-}
-
-static void GetImageMemoryRequirements(VkDevice device, VkImage image,
-                                       VkMemoryRequirements *needs) {
-    REAL(GetImageMemoryRequirements)(device, image, needs);
-    needs->memoryTypeBits = image_memory_types();
-}
-
-static void GetImageMemoryRequirements2(VkDevice device, const VkImageMemoryRequirementsInfo2 *info,
-                                        VkMemoryRequirements2 *needs) {
-    REAL(GetImageMemoryRequirements2)(device, info, needs);
-    needs->memoryRequirements.memoryTypeBits = image_memory_types();
-}
-
-static void GetDeviceImageMemoryRequirements(VkDevice device,
-                                             const VkDeviceImageMemoryRequirements *info,
-                                             VkMemoryRequirements2 *needs) {
-    REAL(GetDeviceImageMemoryRequirements)(device, info, needs);
-    needs->memoryRequirements.memoryTypeBits = image_memory_types();
-}
-
-static VkResult BindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory,
-                                VkDeviceSize offset) {
-    MAY_FAIL(NULL, 0);
-    ((Memory *)data_of(memory))->holds_image = true;
-    return REAL(BindImageMemory)(device, image, memory, offset);
-}
-
-static VkResult BindImageMemory2(VkDevice device, uint32_t count,
-                                 const VkBindImageMemoryInfo *binds) {
-    VkResult result = VK_SUCCESS;
-    for (uint32_t i = 0; i < count && result == VK_SUCCESS; i++)
-        result = BindImageMemory(device, binds[i].image, binds[i].memory, binds[i].memoryOffset);
-    return result;
-}
-
 const Hook buffer_hooks[] = {
     HOOK(CreateBuffer),
     HOOK(GetBufferMemoryRequirements),
@@ -166,10 +128,5 @@ const Hook buffer_hooks[] = {
     HOOK(GetDeviceBufferMemoryRequirements),
     HOOK(BindBufferMemory),
     HOOK(BindBufferMemory2),
-    HOOK(GetImageMemoryRequirements),
-    HOOK(GetImageMemoryRequirements2),
-    HOOK(GetDeviceImageMemoryRequirements),
-    HOOK(BindImageMemory),
-    HOOK(BindImageMemory2),
     END_OF_HOOKS,
 };

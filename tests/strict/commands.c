@@ -43,7 +43,7 @@ static VkResult CreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo
 
 static VkResult AllocateCommandBuffers(VkDevice device, const VkCommandBufferAllocateInfo *info,
                                        VkCommandBuffer *list) {
-    MAY_FAIL(list, info->commandBufferCount * HANDLE_SIZE);
+    MAY_FAIL_TO_NULL(list, info->commandBufferCount);
     VkResult result = REAL(AllocateCommandBuffers)(device, info, list);
     for (uint32_t i = 0; result == VK_SUCCESS && i < info->commandBufferCount; i++) {
         Recording *recording = allocate(sizeof *recording);

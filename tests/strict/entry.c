@@ -60,9 +60,10 @@ PFN_vkVoidFunction real_function(VkInstance instance, const char *name) {
 
 // An extension's function shares the hook of the core function that it became.
 static PFN_vkVoidFunction find_hook(const char *name) {
-    const Hook *tables[] = {buffer_hooks,  command_hooks,  device_hooks, fault_hooks,
-                            feature_hooks, instance_hooks, limit_hooks,  memory_hooks,
-                            object_hooks,  physical_hooks, queue_hooks,  timestamp_hooks};
+    const Hook *tables[] = {buffer_hooks,  command_hooks,  device_hooks,   fault_hooks,
+                            feature_hooks, image_hooks,    instance_hooks, limit_hooks,
+                            memory_hooks,  object_hooks,   physical_hooks, pipeline_hooks,
+                            queue_hooks,   timestamp_hooks};
     for (size_t i = 0; i < COUNT(tables); i++) {
         for (const Hook *hook = tables[i]; hook->name; hook++) {
             size_t length = strlen(hook->name);

@@ -19,7 +19,7 @@ bool fails(const char *name, void *output, size_t size) {
 
 static VkResult AllocateDescriptorSets(VkDevice device, const VkDescriptorSetAllocateInfo *info,
                                        VkDescriptorSet *sets) {
-    MAY_FAIL(sets, info->descriptorSetCount * HANDLE_SIZE);
+    MAY_FAIL_TO_NULL(sets, info->descriptorSetCount);
     return REAL(AllocateDescriptorSets)(device, info, sets);
 }
 

@@ -77,9 +77,12 @@ static bool contains_any(const char *name, const char *const *parts, size_t coun
 }
 
 bool is_hidden(const char *extension) {
-    // These would let a program reach memory by a way that has no hook.
-    const char *unhooked[] = {"map_memory",    "external_", "host_image_copy",
-                              "memory_budget", "swapchain", "present"};
+    // These would let a program reach memory, or make or bind an object, by a way that has no hook.
+    const char *unhooked[] = {
+        "map_memory",         "external_",      "host_image_copy",        "memory_budget",
+        "swapchain",          "present",        "address_commands",       "copy_memory_indirect",
+        "generated_commands", "shader_enqueue", "acceleration_structure", "_ray_",
+        "group_handles",      "maintenance6"};
     // These bring what `no-features` lacks, or build on it.
     const char *optional[] = {"bit_storage",     "float16",         "float8",
                               "int64",           "atomic_float2",   "cooperative_",

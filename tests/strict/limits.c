@@ -1,13 +1,8 @@
-// Enforces the limits on descriptors, layouts and pipelines. Lavapipe works well beyond its own.
+// Enforces the limits on descriptors and layouts. Lavapipe works well beyond its own.
 
 #include <inttypes.h>
 
 #include "strict.h"
-
-typedef struct Module {
-    size_t count;
-    uint32_t code[];
-} Module;
 
 uint64_t clamp_to_limit(const char *name, uint64_t value, uint64_t limit) {
     if (value > limit)
@@ -15,7 +10,7 @@ uint64_t clamp_to_limit(const char *name, uint64_t value, uint64_t limit) {
     return value > limit ? limit : value;
 }
 
-static bool within(const char *name, uint64_t value, uint64_t limit) {
+bool within(const char *name, uint64_t value, uint64_t limit) {
     return clamp_to_limit(name, value, limit) == value;
 }
 
@@ -53,6 +48,20 @@ static void UpdateDescriptorSets(VkDevice device, uint32_t count,
     REAL(UpdateDescriptorSets)(device, 0, NULL, copy_count, copies);
 }
 
+// The limit is for one stage. Update-after-bind layouts have another, which is far higher.
+static uint64_t count_storage_buffers(const VkDescriptorSetLayoutCreateInfo *info) {
+    if (info->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT)
+        return 0;
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < info->bindingCount; i++) {
+        const VkDescriptorSetLayoutBinding *binding = &info->pBindings[i];
+        if (is_storage(binding->descriptorType) &&
+            (binding->stageFlags & VK_SHADER_STAGE_COMPUTE_BIT))
+            count += binding->descriptorCount;
+    }
+    return count;
+}
+
 static VkResult CreateDescriptorSetLayout(VkDevice device,
                                           const VkDescriptorSetLayoutCreateInfo *info,
                                           const VkAllocationCallbacks *allocator,
@@ -61,9 +70,7 @@ static VkResult CreateDescriptorSetLayout(VkDevice device,
     VkResult result = REAL(CreateDescriptorSetLayout)(device, info, allocator, layout);
     if (result == VK_SUCCESS) {
         uint64_t *buffers = allocate(sizeof *buffers);
-        for (uint32_t i = 0; i < info->bindingCount; i++)
-            if (is_storage(info->pBindings[i].descriptorType))
-                *buffers += info->pBindings[i].descriptorCount;
+        *buffers = count_storage_buffers(info);
         track("DescriptorSetLayout", *layout, device, buffers, free);
     }
     return result;
@@ -91,47 +98,9 @@ static VkResult CreatePipelineLayout(VkDevice device, const VkPipelineLayoutCrea
     return result;
 }
 
-static VkResult CreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *info,
-                                   const VkAllocationCallbacks *allocator, VkShaderModule *handle) {
-    MAY_FAIL(handle, HANDLE_SIZE);
-    VkResult result = REAL(CreateShaderModule)(device, info, allocator, handle);
-    if (result == VK_SUCCESS) {
-        Module *module = allocate(sizeof *module + info->codeSize);
-        module->count = info->codeSize / sizeof(uint32_t);
-        memcpy(module->code, info->pCode, info->codeSize);
-        track("ShaderModule", *handle, device, module, free);
-    }
-    return result;
-}
-
-static bool workgroup_fits(const VkPipelineShaderStageCreateInfo *stage) {
-    const Module *module = data_of(stage->module);
-    uint32_t size[3] = {1, 1, 1};
-    if (module)
-        find_workgroup_size(module->code, module->count, stage->pSpecializationInfo, size);
-    VkPhysicalDeviceLimits limits = device_limits();
-    bool fits = within("maxComputeWorkGroupInvocations", (uint64_t)size[0] * size[1] * size[2],
-                       limits.maxComputeWorkGroupInvocations);
-    for (uint32_t axis = 0; fits && axis < 3; axis++)
-        fits = within("maxComputeWorkGroupSize", size[axis], limits.maxComputeWorkGroupSize[axis]);
-    return fits;
-}
-
-static VkResult CreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
-                                       const VkComputePipelineCreateInfo *infos,
-                                       const VkAllocationCallbacks *allocator, VkPipeline *list) {
-    memset(list, 0, count * HANDLE_SIZE); // no garbage: a pipeline that fails is promised as null
-    MAY_FAIL(NULL, 0);
-    for (uint32_t i = 0; i < count; i++)
-        if (!workgroup_fits(&infos[i].stage))
-            return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    VkResult result = REAL(CreateComputePipelines)(device, cache, count, infos, allocator, list);
-    for (uint32_t i = 0; result == VK_SUCCESS && i < count; i++)
-        track("Pipeline", list[i], device, NULL, NULL);
-    return result;
-}
-
 const Hook limit_hooks[] = {
-    HOOK(UpdateDescriptorSets), HOOK(CreateDescriptorSetLayout), HOOK(CreatePipelineLayout),
-    HOOK(CreateShaderModule),   HOOK(CreateComputePipelines),    END_OF_HOOKS,
+    HOOK(UpdateDescriptorSets),
+    HOOK(CreateDescriptorSetLayout),
+    HOOK(CreatePipelineLayout),
+    END_OF_HOOKS,
 };

@@ -168,10 +168,10 @@ void hand_to_host(Memory *memory, Span span) {
     check_readback(memory);
 }
 
-// Barriers on images are not followed, so a wait is all that a mapped image needs.
+// Barriers on images are not followed, so a wait is all that a mapped linear image needs.
 void hand_images_to_host(void *data, const void *unused) {
     Memory *memory = data;
-    if (memory->holds_image)
+    if (memory->holds_linear_image)
         hand_to_host(memory, memory->all);
 }
 

@@ -105,14 +105,14 @@ void visit(const char *kind, void (*visitor)(void *, const void *), const void *
     }
 
 // clang-format off
-CREATE(DescriptorPool) CREATE(Fence) CREATE(Image) CREATE(PipelineCache) CREATE(Semaphore)
+CREATE(DescriptorPool) CREATE(Fence) CREATE(PipelineCache) CREATE(Semaphore)
 DESTROY(DescriptorPool) DESTROY(Fence) DESTROY(Image) DESTROY(PipelineCache) DESTROY(Semaphore)
 DESTROY(Buffer) DESTROY(CommandPool) DESTROY(DescriptorSetLayout) DESTROY(Pipeline)
 DESTROY(PipelineLayout) DESTROY(QueryPool) DESTROY(ShaderModule)
 
 const Hook object_hooks[] = {
     HOOK(CreateDescriptorPool), HOOK(DestroyDescriptorPool), HOOK(CreateFence), HOOK(DestroyFence),
-    HOOK(CreateImage), HOOK(DestroyImage), HOOK(CreatePipelineCache), HOOK(DestroyPipelineCache),
+    HOOK(DestroyImage), HOOK(CreatePipelineCache), HOOK(DestroyPipelineCache),
     HOOK(CreateSemaphore), HOOK(DestroySemaphore), HOOK(DestroyBuffer), HOOK(DestroyCommandPool),
     HOOK(DestroyDescriptorSetLayout), HOOK(DestroyPipeline), HOOK(DestroyPipelineLayout),
     HOOK(DestroyQueryPool), HOOK(DestroyShaderModule), END_OF_HOOKS,

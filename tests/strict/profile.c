@@ -113,7 +113,7 @@ static void apply_option(Profile *profile, char *word) {
     else if (value && strcmp(word, "lose") == 0)
         profile->losing_submit = parse_ordinal(value);
     else
-        give_up("\"%s\" is not a profile; docs/testing.md lists them", word);
+        give_up("\"%s\" is not a profile; docs/strict-device.md lists them", word);
 }
 
 static void apply_words(Profile *profile, const char *words) {

@@ -1,5 +1,6 @@
 // The strict test device: a Vulkan driver that lets lavapipe do the computing, and is as
-// unforgiving as the specification allows. docs/testing.md describes its profiles and its limits.
+// unforgiving as the specification allows. docs/strict-device.md describes its profiles and its
+// limits.
 //
 // It hands out lavapipe's own handles and keeps what it knows about them on the side, so any call
 // without a hook here goes straight through. Each file exports one table of hooks.
@@ -26,8 +27,8 @@ typedef struct Hook {
 #define END_OF_HOOKS {NULL, NULL}
 // clang-format on
 extern const Hook buffer_hooks[], command_hooks[], device_hooks[], fault_hooks[], feature_hooks[],
-    instance_hooks[], limit_hooks[], memory_hooks[], object_hooks[], physical_hooks[],
-    queue_hooks[], timestamp_hooks[];
+    image_hooks[], instance_hooks[], limit_hooks[], memory_hooks[], object_hooks[],
+    physical_hooks[], pipeline_hooks[], queue_hooks[], timestamp_hooks[];
 
 // Lavapipe's version of a function.
 #define REAL(name) ((PFN_vk##name)real_function(backend_instance(), "vk" #name))
@@ -105,6 +106,12 @@ bool fails(const char *name, void *output, size_t size);
             return VK_ERROR_OUT_OF_HOST_MEMORY;                                                    \
     } while (0)
 #define HANDLE_SIZE sizeof(void *)
+// For the calls that make several objects. The specification promises null for each that fails.
+#define MAY_FAIL_TO_NULL(handles, count)                                                           \
+    do {                                                                                           \
+        memset(handles, 0, (count)*HANDLE_SIZE);                                                   \
+        MAY_FAIL(NULL, 0);                                                                         \
+    } while (0)
 
 // ---- mirror.c: one copy of memory in front of another -------------------------------------------
 
@@ -125,7 +132,7 @@ void push_writes(Mirror *mirror, Span span);
 void spoil_stale(Mirror *mirror, Span span);
 bool pull_changes(Mirror *mirror, Span span);
 
-// ---- memory.c, buffers.c: where the data is -----------------------------------------------------
+// ---- memory.c, buffers.c, images.c: where the data is -------------------------------------------
 
 typedef struct Memory {
     uint32_t type;
@@ -135,7 +142,7 @@ typedef struct Memory {
     Mirror ram;       // the host's side of host-visible memory
     Mirror cache;     // and the CPU's view of that, if it is not coherent
     VkDeviceSize mapped_end;
-    bool holds_image, has_results, reported_uncached;
+    bool holds_linear_image, has_results, reported_uncached;
 } Memory;
 uint32_t buffer_memory_types(void);
 void hand_to_device(void *memory, const void *unused);
@@ -176,7 +183,14 @@ void replay(VkCommandBuffer commands);
 // ---- limits.c, spirv.c --------------------------------------------------------------------------
 
 uint64_t clamp_to_limit(const char *name, uint64_t value, uint64_t limit); // and complains
-void find_workgroup_size(const uint32_t *code, size_t count, const VkSpecializationInfo *constants,
-                         uint32_t size[3]);
+bool within(const char *name, uint64_t value, uint64_t limit);             // or complains
+
+// What a shader needs at least: whatever cannot be worked out counts as the least it could be.
+typedef struct Workgroup {
+    uint32_t size[3];
+    uint64_t shared_bytes;
+} Workgroup;
+Workgroup find_workgroup(const uint32_t *code, size_t count,
+                         const VkPipelineShaderStageCreateInfo *stage);
 
 #endif

@@ -4,7 +4,8 @@
 #include "rig.h"
 
 int main(int argc, char **argv) {
-    const Case *tables[] = {barrier_cases, limit_cases, memory_cases, query_cases, wait_cases};
+    const Case *tables[] = {barrier_cases, limit_cases, memory_cases,
+                            object_cases,  query_cases, wait_cases};
     Case cases[64];
     size_t count = 0;
     for (size_t i = 0; i < COUNT(tables); i++) {

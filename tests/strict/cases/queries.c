@@ -95,10 +95,16 @@ static void timestamps_wrap(void) {
     vkDestroyQueryPool(rig.device, pool, NULL);
 }
 
+static void unhooked_extensions(void) {
+    open_device("VK_KHR_maintenance5"); // an older lavapipe has none of them
+    const char *names[] = {"VK_KHR_maintenance6",         "VK_EXT_device_generated_commands",
+                           "VK_KHR_copy_memory_indirect", "VK_KHR_device_address_commands",
+                           "VK_KHR_ray_tracing_pipeline", "VK_KHR_map_memory2"};
+    for (size_t i = 0; i < COUNT(names); i++)
+        EXPECT(!has_extension(names[i]));
+}
+
 const Case query_cases[] = {
-    CASE(features_are_offered),
-    CASE(features_are_refused),
-    CASE(minimum_sizes),
-    CASE(timestamps_wrap),
-    {NULL, NULL},
+    CASE(features_are_offered), CASE(features_are_refused), CASE(minimum_sizes),
+    CASE(timestamps_wrap),      CASE(unhooked_extensions),  {NULL, NULL},
 };

@@ -1,7 +1,7 @@
 #include "rig.h"
 
 static const uint32_t NINES[] = {
-#include "nines.words"
+#include "nines.comp.words"
 };
 
 Rig rig;
@@ -49,6 +49,10 @@ VkShaderModule make_module(const uint32_t *code, size_t size) {
     return module;
 }
 
+VkShaderModule make_nines(void) {
+    return make_module(NINES, sizeof NINES);
+}
+
 VkComputePipelineCreateInfo describe_pipeline(VkShaderModule module) {
     return (VkComputePipelineCreateInfo){
         VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
@@ -67,7 +71,7 @@ static void create_nines(void) {
     VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                          .setLayoutCount = 1, .pSetLayouts = &rig.set_layout};
     OK(vkCreatePipelineLayout(rig.device, &layout, NULL, &rig.layout));
-    VkComputePipelineCreateInfo info = describe_pipeline(make_module(NINES, sizeof NINES));
+    VkComputePipelineCreateInfo info = describe_pipeline(make_nines());
     OK(vkCreateComputePipelines(rig.device, VK_NULL_HANDLE, 1, &info, NULL, &rig.nines));
     vkDestroyShaderModule(rig.device, info.stage.module, NULL);
 }
@@ -78,7 +82,8 @@ void open_device(const char *extension) {
     VkPhysicalDeviceVulkan12Features v12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                                             .timelineSemaphore = VK_TRUE};
     VkPhysicalDeviceVulkan13Features v13 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-                                            &v12, .synchronization2 = VK_TRUE};
+                                            &v12, .pipelineCreationCacheControl = VK_TRUE,
+                                            .synchronization2 = VK_TRUE};
     OK(create_device((VkDeviceCreateInfo){.pNext = &v13,
                                           .enabledExtensionCount = extension ? 1 : 0,
                                           .ppEnabledExtensionNames = &extension}));

@@ -42,7 +42,8 @@ typedef struct Rig {
 extern Rig rig;
 
 // Each file's cases, up to one with no name. main() opens the instance first, and closes all after.
-extern const Case barrier_cases[], limit_cases[], memory_cases[], query_cases[], wait_cases[];
+extern const Case barrier_cases[], limit_cases[], memory_cases[], object_cases[], query_cases[],
+    wait_cases[];
 
 void open_instance(void);
 bool has_extension(const char *name);
@@ -51,6 +52,7 @@ void open_device(const char *extension);         // or NULL
 void close_rig(void);
 
 VkShaderModule make_module(const uint32_t *code, size_t size);
+VkShaderModule make_nines(void);
 VkComputePipelineCreateInfo describe_pipeline(VkShaderModule module);
 Mapped map_new_buffer(VkBufferCreateInfo info); // in cached memory
 Mapped make_buffer(uint32_t words);             // for shaders and transfers

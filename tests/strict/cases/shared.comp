@@ -1,0 +1,20 @@
+#version 450
+// With a COUNT of 2047, the arrays in use take exactly 16 KiB.
+
+layout(constant_id = 0) const uint COUNT = 1;
+layout(binding = 0) writeonly buffer Result { float result; };
+
+struct Mixed {
+    mat2 matrix;
+    vec2 vector;
+    bool flags[2];
+};
+shared Mixed fixed_size[256];
+shared float specialised[COUNT];
+shared float computed[4000 / COUNT];
+shared float unused[4096];
+
+void main() {
+    uint i = gl_LocalInvocationIndex;
+    result = fixed_size[i].vector.x + specialised[i] + computed[i];
+}
