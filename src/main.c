@@ -6,8 +6,8 @@
 // it runs many copies at once. Each copy is an invocation, and they start in equal workgroups.
 // Vulkan calls the GPU the device and the CPU the host.
 //
-// This file walks the six steps in order: instance, device, buffers, pipeline, dispatch, readback.
-// The data takes one of two paths:
+// There are six steps, in this order: instance, device, buffers, pipeline, dispatch, readback. The
+// main function at the end uses them to square 0 to 9. The data takes one of two paths:
 //
 //              host memory                 the device                 host memory
 //   direct:    gpu.input ------------------> shader ------------------> gpu.output
@@ -34,6 +34,9 @@
 // Every device can bind four storage buffers to a shader, and one of them is the output.
 enum { GPU_MAX_INPUTS = 3, GPU_MAX_DEVICES = 64 };
 
+// What a shader may need beyond 32-bit arithmetic. The lower 16 bits are VkSubgroupFeatureFlags.
+enum { GPU_FLOAT64 = 1 << 16, GPU_INT64 = 1 << 17, GPU_PRINTF = 1 << 18 };
+
 // A compiled shader, and how much work it covers. The build fills this in from the shader itself
 // (see shaders/embed.cmake), so that the two cannot disagree. An element is any 32-bit value.
 typedef struct GpuShader {
@@ -42,6 +45,22 @@ typedef struct GpuShader {
     const char *entry_point;          // the function to run
     uint32_t workgroup_size;          // in invocations; every device allows 128
     uint32_t elements_per_invocation; // 1 for an int or a float, 4 for an ivec4
+
+    // Vulkan never checks that a shader gets what it expects; a mismatch just gives wrong numbers.
+    // So the build also writes down the answers to these questions. Skip them on a first reading.
+    // In a GpuShader that is filled in by hand they are zero, and nothing is checked.
+    // How many bytes of push constants does it declare?
+    uint32_t push_size;
+    // Why can it not run with this config, or with these capabilities? NULL means that it can.
+    const char *(*misfit)(uint32_t input_count, uint32_t params_size);
+    const char *(*unmet_need)(uint32_t capabilities);
+    // How far must a buffer grow to end with a whole entry of its array?
+    uint64_t (*whole_entries)(uint32_t binding, uint64_t size);
+    // With these constants, what is its workgroup, and how many bytes of memory does that share?
+    uint64_t (*measure)(const VkSpecializationInfo *constants, uint32_t workgroup[3]);
+    // For kernels.h: what are its bindings, and what bytes does it take for this constant's value?
+    const VkDescriptorSetLayoutCreateInfo *bindings;
+    size_t (*encode_constant)(uint32_t id, double value, void *bytes);
 } GpuShader;
 
 typedef struct GpuConfig {
@@ -49,7 +68,7 @@ typedef struct GpuConfig {
     uint32_t input_count; // the inputs are bindings 0 and up, and the output is the next binding
     uint32_t capacity;    // elements in each buffer
     uint32_t params_size; // bytes of the shader's own push constants, which follow `uint count`
-    const char *device;   // an index or part of a name; NULL picks the best
+    const char *device;   // an index, or part of a name or kind; NULL picks the best
     bool staged;          // work in the device's own memory: pays if data is read more than once
 } GpuConfig;
 
@@ -57,6 +76,8 @@ typedef struct GpuInfo {
     VkPhysicalDevice handle;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
+    VkDeviceSize largest_allocation;
+    uint32_t capabilities; // what shaders may use: GPU_FLOAT64 and the like
     const char *kind;
     int32_t rank;   // higher is better, and 0 is unusable
     int32_t family; // a queue family that can compute, or -1
@@ -73,11 +94,13 @@ typedef struct Gpu {
     void *output;
     GpuInfo info;
 
-    // For the walk, in the order in which it makes them.
+    // For the six steps, in the order in which they fill them in.
     GpuConfig config;
     VkInstance instance;
     VkPhysicalDevice found[GPU_MAX_DEVICES];
     uint32_t found_count;
+    const char *extensions[8];
+    uint32_t extension_count;
     VkDevice device;
     VkQueue queue;
     GpuBuffer host[GPU_MAX_INPUTS + 1];  // by binding: the inputs, then the output
@@ -106,38 +129,38 @@ static VkResult report(VkResult result, const char *format, ...) {
     return result;
 }
 
-// clang-format off
-#define RESULT_NAME(result) case result: name = #result; break
-// clang-format on
-
 // Only negative results are errors: VK_INCOMPLETE, for one, just says that a list was cut short.
 static VkResult check_call(VkResult result, const char *call) {
     if (result >= 0)
         return VK_SUCCESS;
-    const char *name = "VkResult";
-    switch ((int32_t)result) {
-        RESULT_NAME(VK_ERROR_OUT_OF_HOST_MEMORY);
-        RESULT_NAME(VK_ERROR_OUT_OF_DEVICE_MEMORY);
-        RESULT_NAME(VK_ERROR_INITIALIZATION_FAILED);
-        RESULT_NAME(VK_ERROR_DEVICE_LOST);
-        RESULT_NAME(VK_ERROR_MEMORY_MAP_FAILED);
-        RESULT_NAME(VK_ERROR_LAYER_NOT_PRESENT);
-        RESULT_NAME(VK_ERROR_INCOMPATIBLE_DRIVER);
-        RESULT_NAME(VK_ERROR_TOO_MANY_OBJECTS);
-        RESULT_NAME(VK_ERROR_UNKNOWN);
-    }
-    return report(result, "%.*s failed: %s (%d)", (int)strcspn(call, "("), call, name, result);
+    // clang-format off
+    const char *names[] = { // the results from -1 down
+        "OUT_OF_HOST_MEMORY", "OUT_OF_DEVICE_MEMORY", "INITIALIZATION_FAILED", "DEVICE_LOST",
+        "MEMORY_MAP_FAILED", "LAYER_NOT_PRESENT", "EXTENSION_NOT_PRESENT", "FEATURE_NOT_PRESENT",
+        "INCOMPATIBLE_DRIVER", "TOO_MANY_OBJECTS", "FORMAT_NOT_SUPPORTED", "FRAGMENTED_POOL"};
+    // clang-format on
+    const char *name = result >= VK_ERROR_FRAGMENTED_POOL ? names[-1 - result] : "UNKNOWN";
+    int length = (int)strcspn(call, "("); // the function's name, without its arguments
+    return report(result, "%.*s failed: VK_ERROR_%s (%d)", length, call, name, result);
 }
 
-// TRY passes a failure up. VK_TRY, for Vulkan's own calls, reports it first. An assert would not
-// do: a release build drops it.
+// TRY passes a failure up. VK_CHECK reports one of Vulkan's own calls by name, and VK_TRY does
+// both. An assert would not do: a release build drops it.
 #define TRY(step)                                                                                  \
     do {                                                                                           \
         VkResult step_result = (step);                                                             \
         if (step_result != VK_SUCCESS)                                                             \
             return step_result;                                                                    \
     } while (0)
+#define VK_CHECK(call) check_call(call, #call)
 #define VK_TRY(call) TRY(check_call(call, #call))
+
+// Drivers do not check their limits. What works beyond one on this device gives garbage on the
+// next.
+static VkResult check_limit(const char *name, uint64_t limit, uint64_t needed) {
+    const char *format = "the device's %s is %" PRIu64 ", but %" PRIu64 " is needed";
+    return needed <= limit ? VK_SUCCESS : report(GPU_REFUSED, format, name, limit, needed);
+}
 
 // ================================================================================================
 // 1. Instance: the connection to the Vulkan loader, which finds the installed drivers
@@ -145,10 +168,9 @@ static VkResult check_call(VkResult result, const char *call) {
 
 static VkResult create_instance(Gpu *gpu) {
     // Each call takes its arguments as a struct, tagged with its sType. Fields left out are zero.
-    VkApplicationInfo application = {
-        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-        .apiVersion = VK_API_VERSION_1_1, // the newest that we will use
-    };
+    // The version is the newest that we may use, not the least that we need: 1.1 will do.
+    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                     .apiVersion = VK_MAKE_VERSION(1, 3, 0)};
     // Extensions are Vulkan's optional parts. Without this one and its flag, the loader hides
     // MoltenVK, the driver for Apple's GPUs.
     const char *portability = "VK_KHR_portability_enumeration";
@@ -172,7 +194,8 @@ static VkResult create_instance(Gpu *gpu) {
     TRY(check_call(result, "vkCreateInstance"));
     gpu->instance = instance;
 
-    // A physical device is a GPU as the driver sees it. The count goes in as room, and comes back.
+    // A physical device is a GPU as the driver sees it. We pass the length of our array as the
+    // count, and the call replaces that with the number of devices that it found.
     gpu->found_count = GPU_MAX_DEVICES;
     VK_TRY(vkEnumeratePhysicalDevices(instance, &gpu->found_count, gpu->found));
     return gpu->found_count ? VK_SUCCESS : report(VK_ERROR_INCOMPATIBLE_DRIVER, "no device found");
@@ -187,12 +210,6 @@ static GpuInfo describe_device(VkPhysicalDevice handle) {
     vkGetPhysicalDeviceProperties(handle, &info.properties);
     vkGetPhysicalDeviceMemoryProperties(handle, &info.memory);
 
-    // Both in the order of VkPhysicalDeviceType.
-    const char *kinds[] = {"other", "integrated GPU", "discrete GPU", "virtual GPU", "CPU"};
-    const int32_t ranks[] = {1, 4, 5, 3, 2};
-    info.kind = kinds[info.properties.deviceType];
-    info.rank = ranks[info.properties.deviceType];
-
     // Queues come in families, and some only copy or decode video. Family 0 need not compute.
     // One that can compute can always copy too.
     VkQueueFamilyProperties families[32];
@@ -202,19 +219,37 @@ static GpuInfo describe_device(VkPhysicalDevice handle) {
         if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)
             info.family = (int32_t)i;
 
-    if (info.family < 0 || info.properties.apiVersion < VK_API_VERSION_1_1)
-        info.rank = 0;
+    // Both lists are in the order of VkPhysicalDeviceType.
+    const char *kinds[] = {"other", "integrated GPU", "discrete GPU", "virtual GPU", "CPU"};
+    const int32_t ranks[] = {1, 4, 5, 3, 2};
+    bool usable = info.family >= 0 && info.properties.apiVersion >= VK_API_VERSION_1_1;
+    info.kind = kinds[info.properties.deviceType];
+    info.rank = usable ? ranks[info.properties.deviceType] : 0;
+
+    // Vulkan adds to an old struct by chaining newer ones to its pNext. These came with 1.1.
+    VkPhysicalDeviceMaintenance3Properties sizes = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
+    VkPhysicalDeviceSubgroupProperties subgroups = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, .pNext = &sizes};
+    VkPhysicalDeviceProperties2 chain = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                         .pNext = &subgroups};
+    if (usable)
+        vkGetPhysicalDeviceProperties2(handle, &chain);
+    info.largest_allocation = sizes.maxMemoryAllocationSize;
+    info.capabilities = subgroups.supportedOperations;
+    info.capabilities |= info.properties.apiVersion >= VK_MAKE_VERSION(1, 3, 0) ? GPU_PRINTF : 0U;
     return info;
 }
 
-// One or two digits are an index. Anything else, "4090" too, is part of a name in any letter case.
-static bool device_matches(const char *wanted, uint32_t index, const char *name) {
+// One or two digits are an index. Anything else, "4090" too, is part of the text in any letter
+// case.
+static bool device_matches(const char *wanted, uint32_t index, const char *text) {
     size_t length = strlen(wanted);
     if (length > 0 && length <= 2 && strspn(wanted, "0123456789") == length)
         return strtoul(wanted, NULL, 10) == index;
-    for (; *name; name++) {
+    for (; *text; text++) {
         size_t i = 0;
-        while (i < length && tolower((uint8_t)name[i]) == tolower((uint8_t)wanted[i]))
+        while (i < length && tolower((uint8_t)text[i]) == tolower((uint8_t)wanted[i]))
             i++;
         if (i == length)
             return true;
@@ -223,14 +258,16 @@ static bool device_matches(const char *wanted, uint32_t index, const char *name)
 }
 
 // Devices come in no promised order: the first may be a CPU that imitates a GPU.
-static VkResult pick_device(Gpu *gpu) {
-    const char *wanted = gpu->config.device;
-    for (uint32_t i = 0; i < gpu->found_count; i++) {
-        GpuInfo info = describe_device(gpu->found[i]);
-        bool better = !gpu->info.handle || info.rank > gpu->info.rank;
-        if (better && (!wanted || device_matches(wanted, i, info.properties.deviceName)))
-            gpu->info = info;
-    }
+static VkResult pick_device(Gpu *gpu, const char *wanted) {
+    // The first pass looks at names. If none matches, the second looks at kinds, such as "CPU".
+    for (uint32_t pass = 0; pass < 2 && !gpu->info.handle; pass++)
+        for (uint32_t i = 0; i < gpu->found_count; i++) {
+            GpuInfo info = describe_device(gpu->found[i]);
+            const char *text = pass == 0 ? info.properties.deviceName : info.kind;
+            bool better = !gpu->info.handle || info.rank > gpu->info.rank;
+            if (better && (!wanted || device_matches(wanted, i, text)))
+                gpu->info = info;
+        }
     if (!gpu->info.handle) {
         report(GPU_REFUSED, "no device matches \"%s\" among these:", wanted);
         for (uint32_t i = 0; i < gpu->found_count; i++)
@@ -243,27 +280,40 @@ static VkResult pick_device(Gpu *gpu) {
     return VK_SUCCESS;
 }
 
-// Vulkan hands over a list of any length in two calls: one for the count, one for the items.
-static VkResult find_extension(VkPhysicalDevice handle, const char *name, bool *found) {
+// Notes an extension for create_device to switch on, if the device has it. Vulkan hands over a list
+// of any length in two calls: one for the count, one for the items.
+static VkResult want_extension(Gpu *gpu, const char *name, uint32_t capability) {
     uint32_t count;
-    VK_TRY(vkEnumerateDeviceExtensionProperties(handle, NULL, &count, NULL));
+    VK_TRY(vkEnumerateDeviceExtensionProperties(gpu->info.handle, NULL, &count, NULL));
     VkExtensionProperties *list = (VkExtensionProperties *)calloc(count + 1, sizeof *list);
     if (!list)
         return check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
-    VkResult result = vkEnumerateDeviceExtensionProperties(handle, NULL, &count, list);
-    for (uint32_t i = 0; result >= 0 && i < count && !*found; i++)
-        *found = strcmp(list[i].extensionName, name) == 0;
+    VkResult result = vkEnumerateDeviceExtensionProperties(gpu->info.handle, NULL, &count, list);
+    for (uint32_t i = 0; result >= 0 && i < count; i++) {
+        if (strcmp(list[i].extensionName, name) == 0) {
+            gpu->extensions[gpu->extension_count++] = name;
+            gpu->info.capabilities |= capability;
+        }
+    }
     free(list);
     return check_call(result, "vkEnumerateDeviceExtensionProperties");
 }
 
-// A VkDevice is our own connection to the GPU, and owns every object made from here on. Its queues
-// cannot be added later, so we ask for ours now.
-static VkResult create_device(Gpu *gpu) {
-    // A device that lists this extension, as MoltenVK's do, must have it enabled.
-    const char *subset = "VK_KHR_portability_subset";
-    bool is_subset = false;
-    TRY(find_extension(gpu->info.handle, subset, &is_subset));
+// A VkDevice is our own connection to the GPU, and owns every object made from here on. Its queues,
+// extensions and features cannot be added later, so we ask for them now.
+static VkResult create_device(Gpu *gpu, const void *more_features) {
+    // A device that lists the first, as MoltenVK's do, must have it on. The second lets a shader
+    // print, on a device from before Vulkan 1.3.
+    TRY(want_extension(gpu, "VK_KHR_portability_subset", 0));
+    TRY(want_extension(gpu, "VK_KHR_shader_non_semantic_info", GPU_PRINTF));
+
+    // Squaring needs no optional feature, but the next shader may: even doubles are off unless we
+    // ask. So we ask for what the device has, less the one that slows every access with a check.
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(gpu->info.handle, &features);
+    features.robustBufferAccess = VK_FALSE;
+    gpu->info.capabilities |= features.shaderFloat64 ? GPU_FLOAT64 : 0U;
+    gpu->info.capabilities |= features.shaderInt64 ? GPU_INT64 : 0U;
 
     float priority = 1.0F; // required, though one queue has no rival
     VkDeviceQueueCreateInfo queue_info = {
@@ -274,10 +324,12 @@ static VkResult create_device(Gpu *gpu) {
     };
     VkDeviceCreateInfo device_info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = more_features,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue_info,
-        .enabledExtensionCount = is_subset ? 1U : 0U,
-        .ppEnabledExtensionNames = &subset,
+        .enabledExtensionCount = gpu->extension_count,
+        .ppEnabledExtensionNames = gpu->extensions,
+        .pEnabledFeatures = &features,
     };
     VkDevice device;
     VK_TRY(vkCreateDevice(gpu->info.handle, &device_info, NULL, &device));
@@ -290,46 +342,13 @@ static VkResult create_device(Gpu *gpu) {
 // 3. Buffers: a buffer is only a size and a purpose; its memory is allocated apart and bound to it
 // ================================================================================================
 
-// Rounded down, the elements after the last full workgroup would never be computed.
-static uint32_t count_workgroups(const GpuShader *shader, uint32_t count) {
-    uint64_t per_workgroup = (uint64_t)shader->workgroup_size * shader->elements_per_invocation;
-    return (uint32_t)((count + per_workgroup - 1) / per_workgroup);
-}
-
-// The last invocation touches its whole vector even if only one element of it counts, and an access
-// that is partly out of bounds is undefined. So pad to whole invocations, and to 16 bytes.
-static VkDeviceSize padded_size(const GpuConfig *config) {
-    uint64_t step = 4 * (uint64_t)config->shader.elements_per_invocation;
-    return (config->capacity + step - 1) / step * step * sizeof(uint32_t);
-}
-
-// Drivers do not check limits. What works beyond one on this device gives garbage on the next.
-static VkResult check_limits(const GpuConfig *config, const VkPhysicalDeviceLimits *limits) {
-    uint32_t workgroups = count_workgroups(&config->shader, config->capacity);
-    uint32_t invocations = config->shader.workgroup_size;
-    const struct {
-        const char *name;
-        uint64_t limit, needed;
-    } checks[] = {
-        {"maxStorageBufferRange", limits->maxStorageBufferRange, padded_size(config)},
-        {"maxComputeWorkGroupCount", limits->maxComputeWorkGroupCount[0], workgroups},
-        {"maxComputeWorkGroupInvocations", limits->maxComputeWorkGroupInvocations, invocations},
-        {"maxComputeWorkGroupSize", limits->maxComputeWorkGroupSize[0], invocations},
-        {"maxPushConstantsSize", limits->maxPushConstantsSize, 4 + (uint64_t)config->params_size},
-    };
-    for (size_t i = 0; i < sizeof checks / sizeof checks[0]; i++)
-        if (checks[i].needed > checks[i].limit)
-            return report(GPU_REFUSED, "the device's %s is %" PRIu64 ", but %" PRIu64 " is needed",
-                          checks[i].name, checks[i].limit, checks[i].needed);
-    return VK_SUCCESS;
-}
-
 // A device has a few heaps of memory, and a table of memory types: ways to use one of the heaps.
 // Take the first type that has all these flags and has room. Plainer types are listed first.
 static VkResult allocate_memory(const Gpu *gpu, const VkMemoryRequirements *needs,
                                 VkMemoryPropertyFlags flags, VkDeviceMemory *memory) {
     VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    for (uint32_t i = 0; i < gpu->info.memory.memoryTypeCount; i++) {
+    uint32_t count = gpu->info.memory.memoryTypeCount;
+    for (uint32_t i = 0; i < count && result == VK_ERROR_OUT_OF_DEVICE_MEMORY; i++) {
         VkMemoryType type = gpu->info.memory.memoryTypes[i];
         // Some types are for images only. Those with a flag above HOST_CACHED (protected, AMD's
         // device-coherent) need a feature switched on. And asking for more than a heap is invalid.
@@ -343,20 +362,19 @@ static VkResult allocate_memory(const Gpu *gpu, const VkMemoryRequirements *need
         };
         if ((type.propertyFlags & flags) == flags && allowed && ordinary && fits)
             result = vkAllocateMemory(gpu->device, &allocate_info, NULL, memory);
-        if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY)
-            break;
     }
     return result;
 }
 
-// A buffer must declare every use: ours are storage for a shader, and either end of a copy.
-static VkResult create_buffer(const Gpu *gpu, VkMemoryPropertyFlags required,
+// A buffer must declare every use: a shader may take ours, and they may be either end of a copy.
+static VkResult create_buffer(const Gpu *gpu, VkDeviceSize size, VkMemoryPropertyFlags required,
                               VkMemoryPropertyFlags preferred, GpuBuffer *buffer) {
+    TRY(check_limit("maxMemoryAllocationSize", gpu->info.largest_allocation, size));
     VkBufferCreateInfo buffer_info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-        .size = padded_size(&gpu->config),
-        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                 VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+        .size = size,
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                 VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
     VkBuffer handle;
     VK_TRY(vkCreateBuffer(gpu->device, &buffer_info, NULL, &handle));
@@ -371,8 +389,18 @@ static VkResult create_buffer(const Gpu *gpu, VkMemoryPropertyFlags required,
         result = allocate_memory(gpu, &needs, required, &memory);
     TRY(check_call(result, "vkAllocateMemory"));
     buffer->memory = memory;
-    VK_TRY(vkBindBufferMemory(gpu->device, handle, memory, 0));
-    return VK_SUCCESS;
+    return VK_CHECK(vkBindBufferMemory(gpu->device, handle, memory, 0));
+}
+
+// A shader touches a whole ivec4 even if only one element of it counts, and an access that is
+// partly out of bounds is undefined. So pad to whole invocations, to 16 bytes, and to whole array
+// entries.
+static VkDeviceSize padded_size(const GpuConfig *config, uint32_t binding) {
+    uint64_t size = config->capacity * (uint64_t)sizeof(uint32_t);
+    uint64_t step = 16 * (uint64_t)config->shader.elements_per_invocation;
+    uint64_t padded = (size + step - 1) / step * step;
+    uint64_t whole = config->shader.whole_entries ? config->shader.whole_entries(binding, size) : 0;
+    return whole > padded ? whole : padded;
 }
 
 static VkResult create_buffers(Gpu *gpu) {
@@ -380,17 +408,20 @@ static VkResult create_buffers(Gpu *gpu) {
     // Coherent memory also passes our writes on with no flush, and every device has some.
     const VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
     const VkMemoryPropertyFlags coherent = visible | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    // The CPU can be very slow to read uncached memory, and NVIDIA and AMD list that kind first.
+    // The CPU's reads of uncached memory can be very slow, and NVIDIA and AMD list that kind first.
     // But cached can only be a preference: a Raspberry Pi has none.
     const VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    const VkPhysicalDeviceLimits *limits = &gpu->info.properties.limits;
 
     for (uint32_t i = 0; i <= gpu->config.input_count; i++) {
+        VkDeviceSize size = padded_size(&gpu->config, i);
+        TRY(check_limit("maxStorageBufferRange", limits->maxStorageBufferRange, size));
         bool is_input = i < gpu->config.input_count;
-        TRY(create_buffer(gpu, is_input ? coherent : visible, cached, &gpu->host[i]));
+        TRY(create_buffer(gpu, size, is_input ? coherent : visible, cached, &gpu->host[i]));
         void **mapped = is_input ? &gpu->input[i] : &gpu->output;
         VK_TRY(vkMapMemory(gpu->device, gpu->host[i].memory, 0, VK_WHOLE_SIZE, 0, mapped));
         if (gpu->config.staged)
-            TRY(create_buffer(gpu, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0, &gpu->local[i]));
+            TRY(create_buffer(gpu, size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0, &gpu->local[i]));
     }
     return VK_SUCCESS;
 }
@@ -401,27 +432,17 @@ static VkResult create_buffers(Gpu *gpu) {
 
 // The layouts are the shader's prototype. It takes buffers, through a set of descriptors (think of
 // pointers), and push constants: a few bytes that travel by value with the commands.
-static VkResult create_layouts(Gpu *gpu) {
-    VkDescriptorSetLayoutBinding bindings[GPU_MAX_INPUTS + 1] = {{0}};
-    for (uint32_t i = 0; i <= gpu->config.input_count; i++) {
-        bindings[i].binding = i;
-        bindings[i].descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-        bindings[i].descriptorCount = 1;
-        bindings[i].stageFlags = VK_SHADER_STAGE_COMPUTE_BIT;
-    }
-    VkDescriptorSetLayoutCreateInfo set_info = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = gpu->config.input_count + 1,
-        .pBindings = bindings,
-    };
+static VkResult create_layouts(Gpu *gpu, const VkDescriptorSetLayoutCreateInfo *set_info) {
     VkDescriptorSetLayout set_layout;
-    VK_TRY(vkCreateDescriptorSetLayout(gpu->device, &set_info, NULL, &set_layout));
+    VK_TRY(vkCreateDescriptorSetLayout(gpu->device, set_info, NULL, &set_layout));
     gpu->set_layout = set_layout;
 
-    VkPushConstantRange push_range = {
-        .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT,
-        .size = (uint32_t)sizeof(uint32_t) + gpu->config.params_size, // the count, then the params
-    };
+    // Where the push constants end: after the count and the params, or after all that the shader
+    // declares, which may be more than it reads.
+    uint64_t end = sizeof(uint32_t) + (uint64_t)gpu->config.params_size;
+    end = end > gpu->config.shader.push_size ? end : gpu->config.shader.push_size;
+    TRY(check_limit("maxPushConstantsSize", gpu->info.properties.limits.maxPushConstantsSize, end));
+    VkPushConstantRange push_range = {VK_SHADER_STAGE_COMPUTE_BIT, 0, (uint32_t)end};
     VkPipelineLayoutCreateInfo layout_info = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
@@ -435,45 +456,78 @@ static VkResult create_layouts(Gpu *gpu) {
     return VK_SUCCESS;
 }
 
-// A module only holds the SPIR-V. Making the pipeline is what turns it into the device's own code.
-static VkResult create_pipeline(Gpu *gpu) {
+// A shader that asks too much of the device may well compile, and then do anything.
+static VkResult check_needs(const Gpu *gpu, const VkSpecializationInfo *constants) {
     const GpuShader *shader = &gpu->config.shader;
+    const char *need = shader->unmet_need ? shader->unmet_need(gpu->info.capabilities) : NULL;
+    if (need)
+        return report(GPU_REFUSED, "the shader needs %s", need);
+    const VkPhysicalDeviceLimits *max = &gpu->info.properties.limits;
+    uint32_t size[3] = {shader->workgroup_size, 1, 1};
+    uint64_t shared = shader->measure ? shader->measure(constants, size) : 0;
+    uint64_t total = (uint64_t)size[0] * size[1] * size[2];
+    TRY(check_limit("maxComputeWorkGroupInvocations", max->maxComputeWorkGroupInvocations, total));
+    for (uint32_t i = 0; i < 3; i++)
+        TRY(check_limit("maxComputeWorkGroupSize", max->maxComputeWorkGroupSize[i], size[i]));
+    return check_limit("maxComputeSharedMemorySize", max->maxComputeSharedMemorySize, shared);
+}
+
+// A module only holds the SPIR-V. Making the pipeline is what turns it into the device's own code.
+static VkResult compile_shader(Gpu *gpu, const VkSpecializationInfo *constants) {
+    TRY(check_needs(gpu, constants));
     VkShaderModuleCreateInfo module_info = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-        .codeSize = shader->spirv_size,
-        .pCode = shader->spirv,
+        .codeSize = gpu->config.shader.spirv_size,
+        .pCode = gpu->config.shader.spirv,
     };
     VkShaderModule shader_module;
     VK_TRY(vkCreateShaderModule(gpu->device, &module_info, NULL, &shader_module));
 
-    // A specialisation constant is a blank in the SPIR-V, filled in before the driver compiles it.
-    // Number 0 is the workgroup size, so the shader gets the very value that we divide by.
-    VkSpecializationMapEntry constant = {.constantID = 0, .size = sizeof shader->workgroup_size};
-    VkSpecializationInfo specialization = {
-        .mapEntryCount = 1,
-        .pMapEntries = &constant,
-        .dataSize = sizeof shader->workgroup_size,
-        .pData = &shader->workgroup_size,
-    };
     VkPipelineShaderStageCreateInfo stage = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
         .stage = VK_SHADER_STAGE_COMPUTE_BIT,
         .module = shader_module,
-        .pName = shader->entry_point,
-        .pSpecializationInfo = &specialization,
+        .pName = gpu->config.shader.entry_point,
+        .pSpecializationInfo = constants,
     };
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = stage,
         .layout = gpu->pipeline_layout,
     };
-    VkPipeline pipeline;
+    // This call is one of the few that promise a null handle when they fail.
     VkResult result =
-        vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline);
+        vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, &gpu->pipeline);
     vkDestroyShaderModule(gpu->device, shader_module, NULL); // the pipeline has what it needs
-    TRY(check_call(result, "vkCreateComputePipelines"));
-    gpu->pipeline = pipeline;
-    return VK_SUCCESS;
+    return check_call(result, "vkCreateComputePipelines");
+}
+
+// Our shader takes a storage buffer for each input, and one for the output.
+static VkResult create_pipeline(Gpu *gpu) {
+    VkDescriptorSetLayoutBinding bindings[GPU_MAX_INPUTS + 1] = {{0}};
+    for (uint32_t i = 0; i <= gpu->config.input_count; i++) {
+        bindings[i].binding = i;
+        bindings[i].descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+        bindings[i].descriptorCount = 1;
+        bindings[i].stageFlags = VK_SHADER_STAGE_COMPUTE_BIT;
+    }
+    VkDescriptorSetLayoutCreateInfo set_info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = gpu->config.input_count + 1,
+        .pBindings = bindings,
+    };
+    TRY(create_layouts(gpu, &set_info));
+
+    // A specialisation constant is a blank in the SPIR-V, filled in before the driver compiles it.
+    // Number 0 is the workgroup size, so the shader gets the very value that step 5 divides by.
+    VkSpecializationMapEntry constant = {.constantID = 0, .size = sizeof(uint32_t)};
+    VkSpecializationInfo constants = {
+        .mapEntryCount = 1,
+        .pMapEntries = &constant,
+        .dataSize = constant.size,
+        .pData = &gpu->config.shader.workgroup_size,
+    };
+    return compile_shader(gpu, &constants);
 }
 
 // Point each of the shader's bindings at a buffer. The set comes from a pool, and goes with it.
@@ -520,10 +574,8 @@ static VkResult create_descriptors(Gpu *gpu) {
 
 // A command buffer also comes from a pool, which ties it to the queue family that will run it.
 static VkResult create_commands(Gpu *gpu) {
-    VkCommandPoolCreateInfo pool_info = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-        .queueFamilyIndex = (uint32_t)gpu->info.family,
-    };
+    VkCommandPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                         .queueFamilyIndex = (uint32_t)gpu->info.family};
     VkCommandPool pool;
     VK_TRY(vkCreateCommandPool(gpu->device, &pool_info, NULL, &pool));
     gpu->command_pool = pool;
@@ -531,7 +583,6 @@ static VkResult create_commands(Gpu *gpu) {
     VkCommandBufferAllocateInfo commands_info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
         .commandPool = pool,
-        .level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
         .commandBufferCount = 1,
     };
     VK_TRY(vkAllocateCommandBuffers(gpu->device, &commands_info, &gpu->commands));
@@ -546,13 +597,10 @@ static VkResult create_commands(Gpu *gpu) {
 
 // Recording afresh for each batch costs microseconds, and lets the count and params change.
 static VkResult begin_commands(const Gpu *gpu) {
-    VkCommandBufferBeginInfo begin_info = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
-    };
+    VkCommandBufferBeginInfo begin_info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                           .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     VK_TRY(vkResetCommandPool(gpu->device, gpu->command_pool, 0));
-    VK_TRY(vkBeginCommandBuffer(gpu->commands, &begin_info));
-    return VK_SUCCESS;
+    return VK_CHECK(vkBeginCommandBuffer(gpu->commands, &begin_info));
 }
 
 // Commands may overlap, and each stage (the copier, the shader, the host) may have its own cache.
@@ -570,11 +618,18 @@ static void record_barrier(const Gpu *gpu, VkPipelineStageFlags writer, VkAccess
 // What the host wrote needs no barrier, because submitting hands it to the device. A copy does.
 // Whole buffers travel, whatever the count: a shader may use more than its own element.
 static void record_upload(const Gpu *gpu) {
-    VkBufferCopy all = {.size = padded_size(&gpu->config)};
-    for (uint32_t i = 0; i < gpu->config.input_count; i++)
+    for (uint32_t i = 0; i < gpu->config.input_count; i++) {
+        VkBufferCopy all = {.size = padded_size(&gpu->config, i)};
         vkCmdCopyBuffer(gpu->commands, gpu->host[i].handle, gpu->local[i].handle, 1, &all);
+    }
     record_barrier(gpu, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
                    VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT);
+}
+
+// Rounded down, the elements after the last full workgroup would never be computed.
+static uint32_t count_workgroups(const GpuShader *shader, uint32_t count) {
+    uint64_t per_workgroup = (uint64_t)shader->workgroup_size * shader->elements_per_invocation;
+    return (uint32_t)((count + per_workgroup - 1) / per_workgroup);
 }
 
 // The function call itself: name the shader, pass its arguments, and say how many workgroups run.
@@ -599,7 +654,7 @@ static void record_dispatch(const Gpu *gpu, uint32_t count, const void *params) 
 static void record_readback(const Gpu *gpu) {
     if (gpu->config.staged) {
         uint32_t last = gpu->config.input_count;
-        VkBufferCopy all = {.size = padded_size(&gpu->config)};
+        VkBufferCopy all = {.size = padded_size(&gpu->config, last)};
         record_barrier(gpu, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT,
                        VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT);
         vkCmdCopyBuffer(gpu->commands, gpu->local[last].handle, gpu->host[last].handle, 1, &all);
@@ -621,10 +676,7 @@ static VkResult submit_and_wait(const Gpu *gpu) {
     VK_TRY(vkEndCommandBuffer(gpu->commands));
     VK_TRY(vkResetFences(gpu->device, 1, &gpu->fence)); // still signalled from the last batch
     VK_TRY(vkQueueSubmit(gpu->queue, 1, &submit_info, gpu->fence));
-    VkResult result = vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, UINT64_MAX);
-    if (result < 0) // the work may still be running, and gpu_close is about to destroy its buffers
-        vkDeviceWaitIdle(gpu->device);
-    return check_call(result, "vkWaitForFences");
+    return VK_CHECK(vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, UINT64_MAX));
 }
 
 // Third, the invalidate. On phones and some integrated GPUs cached memory is not coherent, and the
@@ -636,8 +688,7 @@ static VkResult invalidate_output(const Gpu *gpu) {
         .memory = gpu->host[gpu->config.input_count].memory,
         .size = VK_WHOLE_SIZE,
     };
-    VK_TRY(vkInvalidateMappedMemoryRanges(gpu->device, 1, &range));
-    return VK_SUCCESS;
+    return VK_CHECK(vkInvalidateMappedMemoryRanges(gpu->device, 1, &range));
 }
 
 // ------------------------------------------------------------------------------------------------
@@ -653,6 +704,10 @@ static VkResult check_config(const GpuConfig *config) {
         return report(GPU_REFUSED, "input_count must be at most %d", GPU_MAX_INPUTS);
     if (config->params_size % 4 != 0 || shader.spirv_size % 4 != 0)
         return report(GPU_REFUSED, "params_size and spirv_size must be multiples of 4 bytes");
+    if (shader.misfit && shader.misfit(config->input_count, config->params_size))
+        return report(GPU_REFUSED, "the config has input_count %u and params_size %u, but %s",
+                      config->input_count, config->params_size,
+                      shader.misfit(config->input_count, config->params_size));
     return config->capacity > 0 ? VK_SUCCESS : report(GPU_REFUSED, "capacity must be at least 1");
 }
 
@@ -662,11 +717,15 @@ static inline VkResult gpu_open(Gpu *gpu, const GpuConfig *config) {
     gpu->config = *config;
     TRY(check_config(config));
     TRY(create_instance(gpu));
-    TRY(pick_device(gpu));
-    TRY(create_device(gpu));
-    TRY(check_limits(config, &gpu->info.properties.limits));
+    TRY(pick_device(gpu, config->device));
+    TRY(create_device(gpu, NULL));
     TRY(create_buffers(gpu));
-    TRY(create_layouts(gpu));
+    uint32_t limit = gpu->info.properties.limits.maxComputeWorkGroupCount[0];
+    uint32_t needed = count_workgroups(&config->shader, config->capacity);
+    const char *too_many = "the device's maxComputeWorkGroupCount is %u, but %u is needed, as a "
+                           "workgroup is %u invocation(s): raise local_size_x, or lower capacity";
+    if (needed > limit)
+        return report(GPU_REFUSED, too_many, limit, needed, config->shader.workgroup_size);
     TRY(create_pipeline(gpu));
     TRY(create_descriptors(gpu));
     return create_commands(gpu);
@@ -674,6 +733,8 @@ static inline VkResult gpu_open(Gpu *gpu, const GpuConfig *config) {
 
 // Computes the first `count` elements of gpu->output, and returns when they can be read.
 static inline VkResult gpu_run(Gpu *gpu, uint32_t count, const void *params) {
+    if (!gpu->fence) // the last thing that gpu_open makes
+        return report(GPU_REFUSED, "the Gpu is not open: gpu_open failed, or it has been closed");
     if (count > gpu->config.capacity)
         return report(GPU_REFUSED, "count %u is over the capacity, %u", count,
                       gpu->config.capacity);
@@ -691,6 +752,7 @@ static inline VkResult gpu_run(Gpu *gpu, uint32_t count, const void *params) {
 // Destroying a null handle does nothing, so this also cleans up after a gpu_open that failed.
 static inline void gpu_close(Gpu *gpu) {
     if (gpu->device) {
+        vkDeviceWaitIdle(gpu->device); // after a wait that failed, work may still be running
         vkDestroyFence(gpu->device, gpu->fence, NULL);
         vkDestroyCommandPool(gpu->device, gpu->command_pool, NULL);
         vkDestroyDescriptorPool(gpu->device, gpu->descriptor_pool, NULL);
@@ -717,9 +779,9 @@ static inline void gpu_close(Gpu *gpu) {
 
 #include "square.spv.h" // made from shaders/square.comp by the build; defines SQUARE_SHADER
 
-static void print_row(const char *label, const int32_t *numbers, uint32_t count) {
+static void print_ten(const char *label, const int32_t *numbers) {
     printf("%s", label);
-    for (uint32_t i = 0; i < count; i++)
+    for (int32_t i = 0; i < 10; i++)
         printf(" %" PRId32, numbers[i]);
     printf("\n");
 }
@@ -727,18 +789,20 @@ static void print_row(const char *label, const int32_t *numbers, uint32_t count)
 int main(void) {
     GpuConfig config = {.shader = SQUARE_SHADER, .input_count = 1, .capacity = 10};
     Gpu gpu;
-    VkResult result = gpu_open(&gpu, &config);
-    if (result == VK_SUCCESS) {
-        int32_t *numbers = (int32_t *)gpu.input[0];
-        for (int32_t i = 0; i < 10; i++)
-            numbers[i] = i;
-        print_row("input: ", numbers, 10);
-        result = gpu_run(&gpu, 10, NULL);
+    bool ok = gpu_open(&gpu, &config) == VK_SUCCESS;
+
+    int32_t *numbers = (int32_t *)gpu.input[0];
+    for (int32_t i = 0; ok && i < 10; i++)
+        numbers[i] = i;
+
+    ok = ok && gpu_run(&gpu, 10, NULL) == VK_SUCCESS;
+
+    if (ok) {
+        print_ten("input: ", numbers);
+        print_ten("output:", (const int32_t *)gpu.output);
     }
-    if (result == VK_SUCCESS)
-        print_row("output:", (const int32_t *)gpu.output, 10);
     gpu_close(&gpu);
-    return result == VK_SUCCESS ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 #endif // VKSQUARE_NO_MAIN

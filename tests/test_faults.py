@@ -18,6 +18,9 @@ class Faults(unittest.TestCase):
         if not failed:
             assert_squares(result, NUMBERS)
             return None
+        if failed[1] == "vkDeviceWaitIdle":  # in gpu_close, when all the work is done
+            assert_squares(result, NUMBERS)
+            return failed[1]
         self.assertIn(result.out.count("\n"), [0, BATCH], result)
         assert_squares(result, NUMBERS[:result.out.count("\n")], code=1)
         said = [line for line in result.err.splitlines() if not re.match("strict:|device:", line)]
@@ -29,7 +32,8 @@ class Faults(unittest.TestCase):
 
     def test_every_call_on_both_paths(self):
         source = (ROOT / "src/main.c").read_text()
-        checked = set(re.findall(r'(?:VK_TRY\(|check_call\(result, ")(vk\w+)', source))
+        checked = set(re.findall(r'(?:VK_TRY\(|VK_CHECK\(|check_call\(result, ")(vk\w+)', source))
+        checked.add("vkDeviceWaitIdle")
         for path in PATHS:
             # The validation layer crashes when one of its own vkEnumerate calls fails.
             failed = (self.fail_call(n, *path, validate=False) for n in itertools.count(1))

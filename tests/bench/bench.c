@@ -141,7 +141,7 @@ static void measure_read(const Subject *subject, const char *name, VkMemoryPrope
     GpuBuffer *output = &gpu.host[1];
     vkDestroyBuffer(gpu.device, output->handle, NULL);
     vkFreeMemory(gpu.device, output->memory, NULL);
-    must(create_buffer(&gpu, flags, 0, output));
+    must(create_buffer(&gpu, padded_size(&gpu.config, 1), flags, 0, output));
     must(check_call(vkMapMemory(gpu.device, output->memory, 0, VK_WHOLE_SIZE, 0, &gpu.output),
                     "vkMapMemory"));
 
@@ -205,9 +205,9 @@ static void check_product(const char *name, const float *product, uint32_t n, ui
 
 // A kernel that reads each input n times. A CPU, or a run at a small size, gets small matrices.
 static void measure_matmul(const Subject *subject, const char *name, bool staged) {
-    bool small = subject->info.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ||
-                 subject->bench.count < 1024 * 1024;
-    uint32_t n = small ? 128 : 1024;
+    bool is_modest = subject->info.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ||
+                     subject->bench.count < 1024 * 1024;
+    uint32_t n = is_modest ? 128 : 1024;
     GpuConfig config = {
         .shader = MATMUL_SHADER,
         .input_count = 2,

@@ -1,4 +1,4 @@
-"""The delicate lines: how to take each one out, and what must then go wrong."""
+"""The lines that are easy to forget: how to take each one out, and what must then go wrong."""
 
 from dataclasses import dataclass
 
@@ -44,7 +44,7 @@ MUTANTS = [
            "vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, UINT64_MAX)", "VK_SUCCESS",
            "profiles.Streams.test_nvidia", POISON, "nvidia"),
     Mutant("invalidate", "no invalidate before the output is read",
-           "VK_TRY(vkInvalidateMappedMemoryRanges(gpu->device, 1, &range));", "",
+           "vkInvalidateMappedMemoryRanges(gpu->device, 1, &range)", "VK_SUCCESS",
            "profiles.Streams.test_phone", STALE, "phone"),
 
     # Memory
@@ -70,7 +70,7 @@ MUTANTS = [
            "profiles.Streams.test_main_heap_full", "vkAllocateMemory failed",
            "nvidia,main-heap-full", STAGED),
     Mutant("allocation-size", "the buffer's size is allocated, not the size that the driver asks for",
-           ".allocationSize = needs->size", ".allocationSize = padded_size(&gpu->config)",
+           ".allocationSize = needs->size", ".allocationSize = (gpu->config.capacity + 3) / 4 * 16",
            "gpu.Strict.test_ragged_capacities_stay_in_bounds", "required size",
            "phone", "gpu-cases ragged_capacities"),
 
@@ -83,14 +83,14 @@ MUTANTS = [
            "gpu.Strict.test_ragged_capacities_stay_in_bounds", "wrote past the end",
            "guard", "gpu-cases ragged_capacities", "shaders/square.comp"),
     Mutant("padding", "buffers are not padded to whole vectors",
-           "(config->capacity + step - 1) / step * step", "config->capacity",
+           "whole > padded ? whole : padded", "size",
            "gpu.Strict.test_ragged_capacities_stay_in_bounds", "wrote past the end of a 4-byte",
            "guard", "gpu-cases ragged_capacities"),
     Mutant("workgroup-size", "the shader is not told the workgroup size",
-           ".pSpecializationInfo = &specialization,", "",
+           ".pSpecializationInfo = constants,", "",
            "profiles.Streams.test_nvidia", STALE, "nvidia", "vksquare"),
     Mutant("limits", "the device's limits are not checked",
-           "TRY(check_limits(config, &gpu->info.properties.limits));", "",
+           "TRY(check_needs(gpu, constants));", "",
            "gpu.Strict.test_refusals_name_the_limit", "129 is over maxComputeWorkGroupInvocations",
            "minimum-limits", "gpu-cases over_the_limits"),
 
@@ -99,7 +99,7 @@ MUTANTS = [
            "profiles.Streams.test_driver_that_the_loader_itself_hides",
            "VK_ERROR_INCOMPATIBLE_DRIVER", "apple"),
     Mutant("portability-subset", "VK_KHR_portability_subset is not enabled",
-           "is_subset ? 1U : 0U", "0",
+           'TRY(want_extension(gpu, "VK_KHR_portability_subset", 0));', "",
            "profiles.Streams.test_apple", "VK_KHR_portability_subset", "apple"),
     Mutant("old-loader", "a loader without the portability extension gets no second try",
            "result == VK_ERROR_EXTENSION_NOT_PRESENT", "false",
@@ -112,7 +112,7 @@ MUTANTS = [
            "if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)", "",
            "profiles.Streams.test_copy_family_first", "family 0 cannot compute", "copy-family-first"),
     Mutant("version", "a Vulkan 1.0 device is not skipped",
-           "|| info.properties.apiVersion < VK_API_VERSION_1_1", "",
+           "&& info.properties.apiVersion >= VK_API_VERSION_1_1", "",
            "profiles.Choice.test_unusable_devices_are_skipped", "Strict Antique", "devices=1.0+cpu"),
 
     # Failures
