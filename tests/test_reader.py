@@ -1,72 +1,259 @@
-"""Seeded property tests of the number reader, against an oracle made of regular expressions."""
+"""The number reader with no GPU behind it: examples of each rule, and seeded property tests."""
 
+import csv
+import io
+import json
 import random
 import re
 import unittest
+from fractions import Fraction
 
 from harness import lines, program, run
 
-BOM = b"\xef\xbb\xbf"
-BUFFER = 16384
-SEPARATORS = [b" ", b"\t", b"\n", b"\r", b"\r\n", b";", b", ", b",\n", b"\n\n", b" ; ", b"\x0b"]
-ODDITIES = [b",", b"-", b"+", b".", b"e", b"x", b"0", b"9", b"\x00", b"\x1a", b"\xff", b"\xa0", BOM,
-            b"46340", b"46341", b"2147483648", b"4294967296", b"0" * 30, b"%s", b"_"]
+BOM, MINUS, NO_BREAK, NARROW = "\ufeff", "\u2212", "\u00a0", "\u202f"
+READ_SIZE = 32768
+NOTE = r'vksquare: line \d+: skipped ".+" as a title or header\n'
+SEPARATORS = [" ", "\t", "\n", "\r", "\r\n", ";", ", ", ",\n", "\n\n", " ; ", "\x0b"]
+TITLES = ["value", "My numbers 2024", "Monday, May 5", "All 1,000 of them", "Größe", "=====", "# 12", ""]
+ODDITIES = [",", "-", "+", ".", "e", "x", "0", "9", "\x00", "\x1a", "\xff", "46340", "46341", "e3", ".0",
+            ".5", "2147483648", "4294967296", "0" * 70, "%s", "_", "e-1", " ", "\n", NO_BREAK, MINUS, BOM]
+ENCODINGS = [("", "utf-8"), (BOM, "utf-8"), (BOM, "utf-16-le"), (BOM, "utf-16-be")]
+
+ACCEPTED = {
+    "separators": [
+        ("", []), (BOM, []), (",;\n", []), ("# only this", []), ("1,2,3", [1, 2, 3]), (",5", [5]),
+        ("10,20,30\n", [10, 20, 30]), ("1,,2 ,3,", [1, 2, 3]), ("1,-2;3", [1, -2, 3]), ("1,5", [1, 5]),
+        ("1,\t2,3", [1, 2, 3]), ("1,2,3\t4", [1, 2, 3, 4]), ("2024,01,15", [2024, 1, 15]),
+    ],
+    "quotes and brackets": [
+        ('"1","","-2"\n""\n" 3 "', [1, -2, 3]), ("['1', '2']", [1, 2]), ('"1,2,3"', [1, 2, 3]),
+        ("[]", []), ("[[1,2],\n [3,4]]", [1, 2, 3, 4]), ("(1,)", [1]), ("{1,2};", [1, 2]),
+        ("[ 1.  2. -3.]", [1, 2, -3]), ('"1 2 300"', [1, 2, 300]), ("[\n  1,\n  2\n]\n", [1, 2]),
+    ],
+    "floats": [
+        ("1.0 1e3 1.00E+03 1.000000000000000000e+00", [1, 1000, 1000, 1]), ("-0.0 0e99999999999", [0, 0]),
+        ("4.634e4 463400e-1 .5e1 1.e1", [46340, 46340, 5, 10]), (f"1{'0' * 40}e-40", [1]),
+    ],
+    "unicode": [
+        (f"{MINUS}5 10e{MINUS}1", [-5, 1]), (f"{NO_BREAK}1{NO_BREAK}2{NARROW}", [1, 2]),
+        (f"1\n{BOM}2{BOM}3", [1, 2, 3]), (b"1\xa02", [1, 2]),
+    ],
+    "comments": [("# a\n1 # 2\n3#4\r5,# \"[\n#INFO 6", [1, 3, 5]), ("[1, # one\n 2]", [1, 2])],
+    "one reading": [
+        ("001 002", [1, 2]), ("5 100", [5, 100]), ("001 100 002", [1, 100, 2]), ("1  000", [1, 0]),
+        ("0 000", [0, 0]), ("1234 007", [1234, 7]), ("1 0000", [1, 0]), ("1, 000", [1, 0]),
+        ("100 099 098 097 096 095 094 093", range(100, 92, -1)), ("1234,567", [1234, 567]),
+        ("0.000 1234.000 1.0000", [0, 1234, 1]), ("1.000e3", [1000]), ("001,002", [1, 2]),
+    ],
+    "evidence": [
+        ("12,345,7", [12, 345, 7]), ("7,12,345", [7, 12, 345]), ("12,345,-7", [12, 345, -7]),
+        ("12,345,,", [12, 345]), (",12,345", [12, 345]), ('"7",12,345', [7, 12, 345]),
+        ("1,2\n12,345", [1, 2, 12, 345]), ("[12,345]", [12, 345]), ("a,b\n12,345,", [12, 345]),
+        ("id,code\n1,007", [1, 7]), ("sep=,\nx\n12,345", [12, 345]), ("a;b\nc,d\n1,2", [1, 2]),
+        (",".join(["100"] * 8), [100] * 8), ("2.0\n1.000", [2, 1]), ("[1.000]", [1]),
+        (f"1{NO_BREAK}2{NO_BREAK}345", [1, 2, 345]), ("a,b\n1,2,3\n5,12,345", [1, 2, 3, 5, 12, 345]),
+    ],
+}
+
+# By the cause that the message names: the text, the numbers before the fault, and what is quoted.
+REFUSED = {
+    "The comma may group thousands": [
+        ("1,000", [], "1,000"), ("12,345", [], "12,345"), ("-1,234,567\n", [], "-1,234,567"),
+        ("value\n7\n12,345\n", [7], "12,345"), ('a,b\n1,"1,000"', [1], "1,000"), ("[1,000]", [], "1,000"),
+        ('1,2\n"12,345"', [1, 2], "12,345"), ("5, 12,345, 6", [5], "12,345"), ("(12,345)", [], "12,345"),
+        ("1,234.00", [], "1,234.00"), ("1,2\n1,000", [1, 2], "1,000"), ("12,345,\n", [], "12,345"),
+        ("Monday, May 5\n1,234", [], "1,234"), ("All 1,000\n1,234", [], "1,234"),
+        ('"a,b"\n1,234', [], "1,234"), ("# a,b\n1,234", [], "1,234"),
+    ],
+    "more cells than the header": [("a,b\n5,12,345", [5], "12,345"), ("a,b\n1,000,5", [], "1,000")],
+    "where semicolons separate": [
+        ("1,5;2,5", [], "1,5"), ("1;2,5", [1], "2,5"), ("a;b\n1,5", [], "1,5"), ("1,0 ; 2", [], "1,0"),
+        ("sep=;\na,b\n1,5", [], "1,5"), ("1;2\n3,4", [1, 2], "3,4"),
+    ],
+    "with commas or with semicolons, not both": [("1,5 2;3", [1, 5, 2], ";")],
+    "may be a decimal one": [
+        ('"1,5"', [], "1,5"), ("12,00", [], "12,00"), ("1,25E+03", [], "1,25E+03"),
+        ("1,5\t2,5", [], "1,5"), ("1\t2,5", [1], "2,5"), ("a\tb\n1,5", [], "1,5"),
+    ],
+    "the space may group thousands": [
+        ("1 000", [], "1 000"), ("5\n-12 050\n", [5], "-12 050"), ("100 000 000", [], "100 000 000"),
+        ("007\n1 000", [7], "1 000"), ('"12 345"', [], "12 345"), ("1 000.00", [], "1 000.00"),
+        (f"12{NO_BREAK}345", [], r"12\xC2\xA0345"), (f"1{NARROW}000", [], r"1\xE2\x80\xAF000"),
+    ],
+    "the point may group thousands": [
+        ("1.000", [], "1.000"), ("7\n-12.345", [7], "-12.345"), ("1.000,00", [], "1.000"),
+    ],
+    "has a fraction": [
+        ("1.5", [], "1.5"), ("1e-1", [], "1e-1"), ("1e-99999999999", [], "1e-99999999999"),
+        ("1.00000000000000000001", [], "1.00000000000000000001"),
+    ],
+    "out of range": [("4.6341e4", [], "4.6341e4"), ("1e99999999999", [], "1e99999999999")],
+    "not a whole decimal number": [
+        ("12abc\n1", [], "12abc"), ("1\nvalue\n2", [1], "value"), ("1 x", [1], "x"), ("$5\n1", [], "$5"),
+        ("0x10", [], "0x10"), ("+-1", [], "+-1"), ("1e", [], "1e"), ("1 .", [1], "."), ("1-2", [], "1-2"),
+        ("1'000", [], "1'000"), ('"1""2"', [], '1""2'), ("NaN,1\n2,3", [], "NaN"), ("5(3)", [], "5(3"),
+        ("1,#N/A,3", [1], "#N/A"), ("#DIV/0!\n1", [], "#DIV/0!"), ("1.#INF", [], "1.#INF"),
+        ('"#5",6', [], "#5"), ("[\nnull,\n1]", [], "null"), ("\u20135\n1", [], r"\xE2\x80\x935"),
+        (b"\xff\xfe1\x002", [], r"1\xEF\xBF\xBD"), (b"\xff\xfe1\x00\x00\xd8 \x00", [], r"1\xEF\xBF\xBD"),
+        ("\uff13\n1", [], r"\xEF\xBC\x93"), ("\u0663\n1", [], "\u0663"),
+    ],
+    "no line starts with one": [("value", [], "value"), ("Ann,12\nBob,13\n", [], "Ann,12")],
+    "not closed": [("[1, 2", [1, 2], "["), ('1,"23', [1], '"'), ('"1 \n2"', [1], '"')],
+    "no opening bracket": [("x = [1,\n2]", [2], "]"), ("[1)", [1], ")")],
+    "nested too deeply": [("[" * 65, [], "[")],
+    "control character": [(b"PK\x03\x04\n1", [], r"PK\x03"), ("a\n1".encode("utf-16-le"), [], r"a\x00")],
+}
 
 
-def oracle(text):
-    """The numbers up to the first bad token, and that token's line, or None."""
-    text = text.removeprefix(BOM)
-    numbers = []
-    for token in re.finditer(rb"(?:[^\s;,]|,(?=\d))+", text):
-        if not re.fullmatch(rb"[-+]?\d+", token[0]) or len(token[0]) > 31 \
-                or int(token[0]) ** 2 >= 2**31:
-            return numbers, len(re.split(rb"\r\n|\r|\n", text[:token.start()]))
-        numbers.append(int(token[0]))
-    return numbers, None
+def read(text, *piece_size):
+    return run([*program("reader-echo"), *piece_size], stdin=text, validate=False)
 
 
-def spell(generator, numbers):
-    text = generator.choice([b"", BOM, b"\n"])
-    for number in numbers:
-        sign = "-" if number < 0 else generator.choice(["", "", "+"])
-        zeros = "0" * generator.choice([0, 0, 1, 9])
-        text += f"{sign}{zeros}{abs(number)}".encode() + generator.choice(SEPARATORS)
-    return text.rstrip() if generator.random() < 0.5 else text
+def random_number(generator):
+    """Of any length, so that many neighbours look like groups of thousands."""
+    limit = generator.choice([9, 99, 999, 999, 46340])
+    return generator.randint(-limit // 4, limit)
 
 
-class Reader(unittest.TestCase):
-    def check(self, text):
-        numbers, bad_line = oracle(text)
-        result = run(program("reader-echo"), stdin=text, validate=False)
-        self.assertEqual((result.code, result.out), (2 if bad_line else 0, lines(numbers)), text[-80:])
-        message = rf'\Avksquare: line {bad_line}: "[ -~]{{1,131}}" [ -~]+\n\Z'
-        self.assertRegex(result.err, message if bad_line else r"\A\Z", text[-80:])
-        return bad_line
+def spell(generator, number):
+    text = generator.choice(["{}", "{}", "{:+}", "{:09}", "{}.0", "{:.2f}", "{:.4E}", "{:.18e}", '"{}"'])
+    return text.format(number).replace("-", generator.choice(["-", "-", MINUS]))
 
-    def test_any_spelling_reads_back(self):
-        generator = random.Random(1)
-        for count in [*range(100), 5000, 20000]:
-            numbers = [generator.randint(-46340, 46340) for _ in range(count)]
-            text = spell(generator, numbers)
-            self.assertEqual(oracle(text), (numbers, None))
-            self.check(text)
 
-    def test_damaged_text_agrees_with_the_oracle(self):
-        generator = random.Random(2)
-        refused = 0
-        for _ in range(600):
-            text = spell(generator, [generator.randint(-999, 999) for _ in range(5)])
-            at = generator.randint(0, len(text))
-            end = at + generator.randint(0, 2)
-            refused += bool(self.check(text[:at] + generator.choice(ODDITIES) + text[end:]))
-        self.assertTrue(100 < refused < 550, "both outcomes should be well covered")
+def value_of(cell):
+    """By exact arithmetic. None unless it is a whole number in range."""
+    if len(cell) > 63 or not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", cell):
+        return None
+    mantissa, _, exponent = cell.lower().partition("e")
+    value = Fraction(mantissa) * Fraction(10) ** max(-999, min(999, int(exponent or 0)))
+    return int(value) if value.denominator == 1 and value**2 < 2**31 else None
+
+
+class ReaderTest(unittest.TestCase):
+    def read_in_pieces(self, text, piece_size=1):
+        result = read(text)
+        self.assertEqual(read(text, piece_size), result, text[-200:])
+        return result
+
+    def check(self, text, numbers, piece_size=1):
+        result = self.read_in_pieces(text, piece_size)
+        self.assertEqual((result.code, result.out), (0, lines(numbers)), (text[:200], result.err))
+        self.assertRegex(result.err, rf"\A({NOTE})*\Z")
+        return result
+
+
+class Examples(ReaderTest):
+    def test_accepted(self):
+        for kind, examples in ACCEPTED.items():
+            for text, numbers in examples:
+                with self.subTest(kind, text=text):
+                    self.check(text, numbers)
+
+    def test_refused(self):
+        for cause, examples in REFUSED.items():
+            for text, numbers, quoted in examples:
+                with self.subTest(cause, text=text):
+                    result = self.read_in_pieces(text)
+                    self.assertEqual((result.code, result.out), (2, lines(numbers)))
+                    self.assertRegex(result.err, rf'\A({NOTE})*vksquare: line \d: "{re.escape(quoted)}" '
+                                                 rf".*{cause}.*\n\Z")
+
+    def test_titles_are_quoted(self):
+        text = f"{BOM}sep=;\r\n\r\n# note\r\n  Größe 2024 \U0001F600\r\n{'x' * 99999}\r\n5"
+        for encoding in ["utf-8", "utf-16-le", "utf-16-be"]:
+            notes = re.findall(r'line (\d): skipped "(.*)"', self.check(text.encode(encoding), [5], 3).err)
+            self.assertEqual(notes, [("1", "sep=;"), ("4", r"Größe 2024 \xF0\x9F\x98\x80"),
+                                     ("5", "x" * 80 + "...")])
+
+    def test_many_titles_make_few_notes(self):
+        result = read("title\n" * 1000 + "5")
+        self.assertEqual((result.code, result.out, result.err.count("\n")), (0, "5\n", 21))
+        self.assertIn("line 21: skipping all text", result.err)
+
+    def test_line_numbers(self):
+        for text, line in [("1\r\r\nx", 3), ("1\n\rx", 3), ("t\r\n# c\r1\nx", 4), ("\n[1,\n[2]\n", 2)]:
+            self.assertIn(f"line {line}: \"", self.read_in_pieces(text).err)
 
     def test_every_split_at_the_end_of_the_buffer(self):
-        for tail in [b"-123\r\n45, 6\r7,8", b"1 " + BOM + b"2", b"9" * 40]:
-            for split in range(len(tail) + 1):
-                self.check(b" " * (BUFFER - split) + tail)
+        tail = f"{MINUS}123\r\n12,345,6\r1e1 1 000".encode()
+        for split in range(len(tail) + 1):
+            result = read(b" " * (READ_SIZE - split) + tail)
+            self.assertEqual(result.out, lines([-123, 12, 345, 6, 10]))
+            self.assertIn('line 3: "1 000" is ambiguous', result.err)
 
-    def test_edges(self):
-        for text in [b"", BOM, BOM[:2], BOM + BOM, b",", b",5", b"1,", b"1,,2", b"1,-2", b"1 ,2", b"-",
-                     b"+-1", b"0" * 31, b"0" * 32, b"\r", b"1\r\r\nx", b"1\n\rx", b"-0", b"0x10"]:
-            self.check(text)
+
+class Properties(ReaderTest):
+    def test_any_spelling_reads_back(self):
+        generator = random.Random(1)
+        separators = [*SEPARATORS, " # 1,000 [\n", f" {NO_BREAK}", f"\n{BOM}", ';"";']
+        for count in [*range(1, 80), 20000]:
+            numbers = [random_number(generator) for _ in range(count)]
+            text = lines(generator.sample(TITLES, generator.randint(0, 3)))
+            text += "".join(spell(generator, number) + generator.choice(separators) for number in numbers)
+            mark, encoding = generator.choice(ENCODINGS)
+            self.check((mark + text).encode(encoding), numbers, generator.randint(1, 9))
+
+    def test_tables_as_the_csv_module_writes_them(self):
+        generator = random.Random(2)
+        for width in [*range(1, 6)] * 20 + [3000]:
+            rows = [[random_number(generator) for _ in range(width)] for _ in range(20)]
+            if generator.random() < 0.5:
+                first = [f"column {chr(ord('a') + i % 26)}" for i in range(width)]
+            else:  # with no header, it takes a first row that has one reading
+                first = [generator.randint(1000, 9999) for _ in range(width)]
+            file = io.StringIO()
+            quoting = generator.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC])
+            csv.writer(file, delimiter=generator.choice(",,,;\t"), quoting=quoting).writerows([first, *rows])
+            numbers = [cell for row in [first, *rows] for cell in row if isinstance(cell, int)]
+            self.check(file.getvalue(), numbers, generator.randint(1, 9))
+
+    def test_lists_as_json_and_python_write_them(self):
+        generator = random.Random(3)
+        for _ in range(15):
+            rows = [[generator.choice([int, float])(random_number(generator))
+                     for _ in range(generator.randint(0, 4))] for _ in range(4)]
+            numbers = [int(cell) for row in rows for cell in row]
+            for text in [json.dumps(rows, separators=(",", ":")), json.dumps(rows, indent=2),
+                         repr([tuple(row) for row in rows])]:
+                self.check(text, numbers)
+
+    def test_grouped_thousands_are_never_read_as_two_numbers(self):
+        generator = random.Random(4)
+        for mark in [",", ".", NO_BREAK, NARROW]:
+            for frame in ["{}", "value\n7\n{}\n8\n", 'a,b\n7,"{}"\n', "7;{};8", "7, {}, 8", "7\t{}"] * 3:
+                number = generator.choice([-1, 1]) * generator.randint(1000, 10**generator.randint(4, 5))
+                result = read(frame.format(f"{number:,}".replace(",", mark)))
+                self.assertEqual((result.code, result.out), (2, "7\n" * ("7" in frame)), result)
+                self.assertIn("is ambiguous", result.err)
+
+    def test_floats_are_decided_exactly(self):
+        generator = random.Random(5)
+        cells = ["{}.{}e{}".format(*("".join(generator.choices("0000014", k=generator.randint(1, 22)))
+                                     for _ in range(2)), generator.randint(-22, 22)) for _ in range(30000)]
+        whole = [cell for cell in cells if value_of(cell) is not None]
+        self.assertGreater(len(whole), 300)
+        self.check(" ".join(whole), map(value_of, whole))
+        for cell in [cell for cell in cells[:150] if value_of(cell) is None]:
+            result = read(cell)
+            self.assertEqual((result.code, result.out), (2, ""), cell)
+
+    def test_damaged_text_is_refused_or_read_as_it_stands(self):
+        generator = random.Random(6)
+        refused = 0
+        for _ in range(400):
+            text = "".join(f"{random_number(generator)}{generator.choice(SEPARATORS)}" for _ in range(5))
+            at = generator.randint(0, len(text))
+            text = "0\n" + text[:at] + generator.choice(ODDITIES) + text[at + generator.randint(0, 2):]
+            cells = list(re.finditer(rf"[^ \t-\r;,{NO_BREAK}{BOM}]+", text.replace(MINUS, "-")))
+            values = [value_of(cell[0]) for cell in cells]
+            result = self.read_in_pieces(text)
+            count = result.out.count("\n")
+            self.assertEqual(result.out, lines(values[:count]), repr(text))
+            if result.code == 0:
+                self.assertEqual(count, len(cells), repr(text))
+            elif "is ambiguous" not in result.err:
+                self.assertIsNone(values[count], repr(text))
+                line = len(re.split(r"\r\n|\r|\n", text[:cells[count].start()]))
+                self.assertRegex(result.err, rf'\Avksquare: line {line}: ".+" [ -~]+\n\Z')
+            refused += result.code == 2
+        self.assertTrue(100 < refused < 350, "both outcomes should be well covered")

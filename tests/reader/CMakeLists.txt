@@ -1,3 +1,3 @@
-add_executable(reader-echo echo.c)
-target_link_libraries(reader-echo PRIVATE Vulkan::Vulkan)
-vksquare_add_shader(reader-echo ../../shaders/square.comp)
+set(reader ambiguity.c excerpt.c input.c number.c output.c reader.c syntax.c text.c titles.c)
+list(TRANSFORM reader PREPEND "${PROJECT_SOURCE_DIR}/src/")
+add_executable(reader-echo echo.c ${reader})

@@ -1,0 +1,300 @@
+#include "reader.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "number.h"
+#include "syntax.h"
+#include "titles.h"
+
+enum { MOST_TITLES_QUOTED = 20, LONG_CELL_EXCERPT = 32 };
+
+static const char NOT_A_NUMBER[] = "is not a whole decimal number";
+static const char HAS_FRACTION[] = "is not a whole decimal number: it has a fraction";
+static const char TOO_LARGE[] =
+    "is out of range: a square fits in 32 bits only from -46340 to 46340";
+static const char TOO_LONG[] = "is too long for a number";
+static const char NOT_TEXT[] = "has a NUL byte or another control character: save the numbers as "
+                               "text or CSV, in UTF-8 or in UTF-16 with a BOM";
+static const char ONLY_WORDS[] = "is not a whole decimal number, and no line starts with one";
+static const char LATE_SEMICOLON[] =
+    "is ambiguous after a comma between digits, which may then be a decimal one. Separate the "
+    "numbers with commas or with semicolons, not both";
+
+void reader_start(Reader *reader, Source source, Origin origin) {
+    memset(reader, 0, sizeof *reader);
+    reader->origin = origin;
+    reader->line = 1;
+    reader->previous = '\n';
+    reader->text.source = source;
+}
+
+// ------------------------------------------------------------------------------------------------
+// Refusing
+// ------------------------------------------------------------------------------------------------
+
+// Blames the next `size` bytes.
+static void refuse(Reader *reader, size_t size, const char *problem) {
+    reader->problem = problem;
+    reader->culprit = (Excerpt){.line = reader->line};
+    for (size_t at = 0; at < size; at++)
+        excerpt_append(&reader->culprit, (uint8_t)text_peek(&reader->text, at));
+}
+
+static void refuse_unclosed(Reader *reader, int32_t opener, uint64_t line) {
+    reader->problem = "is opened and not closed: is the input cut short?";
+    reader->culprit = (Excerpt){.line = line};
+    excerpt_append(&reader->culprit, (uint8_t)opener);
+}
+
+static void refuse_cell(Reader *reader, const Number *number) {
+    const char *problem = NOT_A_NUMBER;
+    if (memchr(text_bytes(&reader->text), '\0', number->size))
+        problem = NOT_TEXT;
+    else if (number->kind != NOT_NUMERIC && number->size == CELL_LIMIT)
+        problem = TOO_LONG;
+    else if (number->kind == FRACTIONAL)
+        problem = HAS_FRACTION;
+    else if (number->kind == OUT_OF_RANGE)
+        problem = TOO_LARGE;
+    bool is_endless = number->size == CELL_LIMIT;
+    refuse(reader, is_endless ? LONG_CELL_EXCERPT : number->size, problem);
+    reader->culprit.is_cut_short = is_endless;
+}
+
+bool reader_found_text(const Reader *reader) {
+    return reader->problem == NOT_A_NUMBER;
+}
+
+void reader_print_problem(const Reader *reader) {
+    fputs("vksquare: ", stderr);
+    if (reader->origin == FROM_FILE)
+        fprintf(stderr, "line %" PRIu64 ": ", reader->culprit.line);
+    excerpt_print(&reader->culprit);
+    fprintf(stderr, " %s\n", reader->problem);
+}
+
+// ------------------------------------------------------------------------------------------------
+// What stands between the numbers
+// ------------------------------------------------------------------------------------------------
+
+static bool is_at_title(Reader *reader) {
+    bool starts_line = reader->previous == '\n' || reader->previous == '\r';
+    return !reader->has_number && starts_line && reader->depth == 0 &&
+           reader->origin == FROM_FILE && is_title(&reader->text);
+}
+
+static void skip_title(Reader *reader) {
+    Excerpt title = {.line = reader->line};
+    if (!take_title(&reader->text, &title, &reader->evidence)) {
+        reader->problem = NOT_TEXT;
+        reader->culprit = title;
+        return;
+    }
+    reader->previous = title.bytes[0];
+    if (++reader->title_count == 1)
+        reader->first_title = title;
+    if (reader->title_count <= MOST_TITLES_QUOTED) {
+        fprintf(stderr, "vksquare: line %" PRIu64 ": skipped ", title.line);
+        excerpt_print(&title);
+        fputs(" as a title or header\n", stderr);
+    } else if (reader->title_count == MOST_TITLES_QUOTED + 1) {
+        fprintf(stderr, "vksquare: line %" PRIu64 ": skipping all text down to the first number\n",
+                title.line);
+    }
+}
+
+// A CR is a line break at once. Waiting to see whether an LF follows would hold up the answer.
+static void end_line(Reader *reader, int32_t c) {
+    Evidence *evidence = &reader->evidence;
+    if (evidence->quote)
+        refuse_unclosed(reader, evidence->quote, reader->line);
+    if (c == '\r' || reader->previous != '\r')
+        reader->line++;
+    if (evidence->table_commas > 0 && evidence->row_commas > evidence->table_commas)
+        evidence->table_commas = evidence->row_commas;
+    evidence->row_commas = 0;
+    evidence->row_fits_table = false;
+    evidence->row_has_digit_comma = false;
+}
+
+static void end_input(Reader *reader) {
+    if (reader->evidence.quote) {
+        refuse_unclosed(reader, reader->evidence.quote, reader->line);
+    } else if (reader->depth > 0) {
+        refuse_unclosed(reader, reader->open_brackets[0], reader->outermost_bracket_line);
+    } else if (reader->title_count > 0 && !reader->has_number) {
+        reader->problem = ONLY_WORDS;
+        reader->culprit = reader->first_title;
+    }
+}
+
+static void note_comma(Reader *reader) {
+    if (reader->evidence.quote)
+        return;
+    reader->evidence.row_commas++;
+    reader->evidence.commas_separate |= is_tight_comma(&reader->text, 0);
+}
+
+static void note_semicolon(Reader *reader) {
+    if (reader->evidence.row_has_digit_comma)
+        refuse(reader, 1, LATE_SEMICOLON);
+    reader->evidence.semicolons_separate = true;
+}
+
+// A tab that indents a line, or follows a comma, says nothing about the style.
+static void note_tab(Reader *reader) {
+    if (is_digit(reader->previous) && !ends_cell(&reader->text, 1))
+        reader->evidence.tabs_separate = true;
+}
+
+static void open_bracket(Reader *reader, int32_t c) {
+    if (reader->depth == DEEPEST_NESTING) {
+        refuse(reader, 1, "is nested too deeply");
+        return;
+    }
+    if (reader->depth == 0)
+        reader->outermost_bracket_line = reader->line;
+    reader->open_brackets[reader->depth++] = (uint8_t)c;
+}
+
+static bool brackets_match(int32_t opener, int32_t closer) {
+    return (opener == '[' && closer == ']') || (opener == '(' && closer == ')') ||
+           (opener == '{' && closer == '}');
+}
+
+static void close_bracket(Reader *reader, int32_t c) {
+    if (reader->depth == 0 || !brackets_match(reader->open_brackets[reader->depth - 1], c)) {
+        refuse(reader, 1, "has no opening bracket to match: a list must stand by itself");
+        return;
+    }
+    reader->depth--;
+    reader->evidence.row_has_digit_comma = false; // "[1,2];" ends a statement
+}
+
+static void note_bracket(Reader *reader, int32_t c) {
+    if (opens_bracket(c))
+        open_bracket(reader, c);
+    else
+        close_bracket(reader, c);
+    // Round brackets prove nothing: accountants write a negative number as (12,345).
+    reader->evidence.in_list = memchr(reader->open_brackets, '[', reader->depth) != NULL;
+}
+
+// Returns false for a quote that neither opens nor closes a cell, as in "1""2".
+static bool note_quote(Reader *reader, int32_t c) {
+    Evidence *evidence = &reader->evidence;
+    if (evidence->quote && !(c == evidence->quote && ends_cell(&reader->text, 1)))
+        return false;
+    evidence->quote = evidence->quote ? 0 : c;
+    evidence->quote_has_number = false;
+    return true;
+}
+
+static void skip_comment(Reader *reader) {
+    if (reader->origin == FROM_ARGUMENTS || reader->evidence.quote) {
+        refuse(reader, find_cell_end(&reader->text, 1, reader->evidence.quote), NOT_A_NUMBER);
+        return;
+    }
+    while (!ends_line(text_peek(&reader->text, 0)))
+        text_skip(&reader->text, 1);
+}
+
+// Takes one separator, bracket, quote or comment. Returns false if a cell starts here.
+static bool skip_punctuation(Reader *reader, int32_t c) {
+    size_t size = 1;
+    if (c == '\n' || c == '\r') {
+        end_line(reader, c);
+    } else if (c == ',') {
+        note_comma(reader);
+    } else if (c == ';') {
+        note_semicolon(reader);
+    } else if (c == '\t') {
+        note_tab(reader);
+    } else if (opens_bracket(c) || closes_bracket(c)) {
+        note_bracket(reader, c);
+    } else if (is_quote(c)) {
+        if (!note_quote(reader, c))
+            return false;
+    } else if (starts_comment(&reader->text, 0)) {
+        skip_comment(reader);
+        size = 0;
+    } else {
+        size = blank_size(&reader->text, 0);
+        if (size == 0)
+            return false;
+    }
+    text_skip(&reader->text, size);
+    reader->previous = c;
+    return true;
+}
+
+// One test in place of two, so that a CPU need not guess each number's sign.
+static bool starts_plain_number(int32_t c) {
+    return c >= '-' && c <= '9';
+}
+
+// Returns false if no cell is left to read.
+static bool skip_to_cell(Reader *reader) {
+    while (!reader->problem) {
+        int32_t c = text_peek(&reader->text, 0);
+        if (c == TEXT_END) {
+            end_input(reader);
+            return false;
+        }
+        if (is_at_title(reader))
+            skip_title(reader);
+        else if (starts_plain_number(c) || !skip_punctuation(reader, c))
+            return true;
+    }
+    return false;
+}
+
+// ------------------------------------------------------------------------------------------------
+// The numbers
+// ------------------------------------------------------------------------------------------------
+
+static void parse_cell(Text *text, int32_t quote, Number *number) {
+    if (parse_short_integer(text_bytes(text), text_in_hand(text), number)) {
+        int32_t next = text_peek(text, number->size);
+        if (next == '\n' || next == '\r' || next == ',' || next == ' ')
+            return;
+    }
+    size_t size = find_cell_end(text, 0, quote);
+    parse_number(text_bytes(text), size, number);
+}
+
+static bool read_cell(Reader *reader, int32_t *value) {
+    Text *text = &reader->text;
+    Evidence *evidence = &reader->evidence;
+    Number number;
+    parse_cell(text, evidence->quote, &number);
+    size_t size = number.size;
+
+    evidence->after_comma = reader->previous == ',';
+    bool is_numeric = number.kind != NOT_NUMERIC && size < CELL_LIMIT;
+    const char *ambiguity = is_numeric ? find_ambiguity(evidence, text, &number) : NULL;
+    if (ambiguity)
+        refuse(reader, ambiguous_size(evidence, text, &number), ambiguity);
+    else if (!is_numeric || number.kind != WHOLE)
+        refuse_cell(reader, &number);
+    else if (evidence->quote && ends_line(text_peek(text, size)))
+        refuse_unclosed(reader, evidence->quote, reader->line);
+    if (reader->problem)
+        return false;
+
+    text_skip(text, size);
+    reader->previous = '0';
+    reader->has_number = true;
+    *value = number.value;
+    return true;
+}
+
+bool reader_next(Reader *reader, int32_t *value) {
+    bool found = skip_to_cell(reader) && read_cell(reader, value);
+    if (!reader->text.failed)
+        return found;
+    reader->problem = NULL; // the failure may have cut the cell short, so it proves nothing
+    return false;
+}
