@@ -74,12 +74,65 @@ cores() {
     getconf _NPROCESSORS_ONLN
 }
 
-# build_tests SOURCE BUILD [CMake options]: the demo, the benchmark and everything the tests run.
-build_tests() {
+# locked BUILD COMMAND...: runs the command while nobody else builds in that folder, as the two
+# halves of `./run 2 | ./run -` would. The system drops such a lock when its holder dies.
+locked() (
+    mkdir -p "$1"
+    exec 9>>"$1/.lock"
+    shift
+    # A file system that cannot lock still allows one build at a time.
+    if has flock; then
+        flock 9 || true
+    elif has perl; then # macOS
+        perl -e 'flock STDOUT, 2' >&9
+    fi
+    # A server that the build starts, such as a compiler cache, must not inherit the lock.
+    ("$@") 9>&-
+    exit # or the shell could hand this process over to the line above, and lose the lock
+)
+
+# cached BUILD NAME: a variable from the folder's CMake cache, if it has one.
+cached() {
+    [ ! -e "$1/CMakeCache.txt" ] || sed -n "s/^$2:[A-Z]*=//p" "$1/CMakeCache.txt"
+}
+
+same_folder() {
+    [ -d "$1" ] && [ "$(readlink -f "$1")" = "$(readlink -f "$2")" ]
+}
+
+# configure SOURCE BUILD [CMake options]
+configure() {
     source_folder=$1 build_folder=$2
     shift 2
-    quietly cmake -S "$source_folder" -B "$build_folder" -DVKSQUARE_BUILD_TESTS=ON "$@"
-    quietly cmake --build "$build_folder" --parallel "$(cores)"
+    # CMake records absolute paths, and refuses a cache that was moved or copied with the checkout.
+    if ! same_folder "$(cached "$build_folder" CMAKE_HOME_DIRECTORY)" "$source_folder" ||
+        ! same_folder "$(cached "$build_folder" CMAKE_CACHEFILE_DIR)" "$build_folder"; then
+        rm -rf "$build_folder/CMakeCache.txt" "$build_folder/CMakeFiles"
+    fi
+    quietly cmake -S "$source_folder" -B "$build_folder" "$@"
+}
+
+# configuration BUILD: the one to build where the generator has several, or else nothing.
+configuration() {
+    case $(cached "$1" CMAKE_GENERATOR) in
+    *Multi-Config | Xcode | "Visual Studio"*)
+        types=$(cached "$1" CMAKE_CONFIGURATION_TYPES)
+        case ";$types;" in
+        *";Release;"*) echo Release ;;
+        *) echo "${types%%;*}" ;;
+        esac
+        ;;
+    esac
+}
+
+configure_and_build() {
+    configure "$@"
+    quietly cmake --build "$2" --parallel "$(cores)"
+}
+
+# build_tests SOURCE BUILD [CMake options]: the demo, the benchmark and everything the tests run.
+build_tests() {
+    locked "$2" configure_and_build "$@" -DVKSQUARE_BUILD_TESTS=ON
 }
 
 # ensure_test_build SOURCE: builds the tests, unless VKSQUARE_BUILD names a build that is ready.

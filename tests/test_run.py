@@ -1,12 +1,15 @@
-"""The run script, on a PATH that has no glslang and, at most, a stand-in for apt-get."""
+"""The run script, on a PATH that holds only what it needs, in a copy of the checkout."""
 
 import os
 import shutil
 import tempfile
 from pathlib import Path
 
-from harness import cache, run
+from harness import assert_squares, cache, run
 from projects import ProjectTest
+
+TOOLS = ["sh", "dirname", "readlink", "id", "env", "grep", "sed", "ln", "cat", "mkdir", "rm", "getconf",
+         "flock", "sleep", "cc", "as", "ld", "make", "ninja", "cmake"]
 
 
 class RunScript(ProjectTest):
@@ -15,33 +18,82 @@ class RunScript(ProjectTest):
         self.copy_vksquare(self.source)
         self.bin = Path(tempfile.mkdtemp())  # make cannot live in a path with spaces
         self.addCleanup(shutil.rmtree, self.bin)
-        for name in ["sh", "dirname", "readlink", "id", "env", "grep", "ln", "cat", "cc", "as", "ld",
-                     "make", "cmake"]:
-            (self.bin / name).symlink_to(shutil.which(name))
+        self.glslang = os.path.realpath(cache("VKSQUARE_GLSLANG"))
+        for name in TOOLS:
+            self.provide(name, shutil.which(name))
+
+    def provide(self, name, path):
+        (self.bin / name).symlink_to(path)
 
     def stand_in(self, name, script):
+        (self.bin / name).unlink(missing_ok=True)
         (self.bin / name).write_text(f"#!/bin/sh\n{script}\n")
         (self.bin / name).chmod(0o755)
 
-    def run_script(self, *arguments, stdin=""):
-        return run(["env", "-u", "VULKAN_SDK", f"PATH={self.bin}", self.source / "run", *arguments],
-                   stdin=stdin, cwd=self.folder)
+    def shell(self, command, stdin=""):
+        # An unoptimised build takes half the time.
+        return run(["env", "-u", "VULKAN_SDK", f"PATH={self.bin}", "CMAKE_BUILD_TYPE=Debug",
+                    "sh", "-c", command], stdin=stdin, cwd=self.folder)
 
     def test_without_apt_it_lists_what_to_install(self):
-        result = self.run_script()
+        result = self.shell("'the source/run'")
         self.assertEqual((result.code, result.out), (1, ""))
         self.assertRegex(result.err, r"\APlease install these .*: glslang-tools\n\Z")
 
-    def test_it_installs_once_and_leaves_the_streams_to_the_program(self):
-        glslang = os.path.realpath(cache("VKSQUARE_GLSLANG"))
+    def test_two_at_once_install_once_and_leave_the_streams_to_the_program(self):
         log = Path(self.folder, "log")
         self.stand_in("sudo", 'exec "$@"')
         self.stand_in("apt-get", f'cat; echo noise; echo "$@" >>"{log}"\n'
-                                 f'ln -sf "{glslang}" "{self.bin}/glslang"')
-        first = self.run_script("-", stdin="3 4")
-        self.assertEqual((first.code, first.out), (0, "9\n16\n"), first)
-        self.assertRegex(first.err, r"\AInstalling with apt-get: glslang-tools\n")
-        second = self.run_script("1.5")
-        self.assertEqual((second.code, second.out), (2, ""))
+                                 f'sleep 0.1; ln -sf "{self.glslang}" "{self.bin}/glslang"')
+        first = self.shell("cd 'the source' && ./run - | ./run -", stdin="2 3")
+        assert_squares(first, [4, 9])
+        self.assertRegex(first.err, r"\AInstalling with apt-get: glslang-tools\nnoise\n(device: .*\n){2}\Z")
+        assert_squares(self.shell("'the source/run' 1.5"), [], code=2)
         self.assertEqual(log.read_text(),
                          "-qq update\ninstall -y --no-install-recommends glslang-tools\n")
+
+    def check_builds_take_turns(self):
+        job = ('job() { echo start >>log; sleep 0.1; echo end >>log; }; . "the source/.scripts/common.sh"; '
+               "for i in 1 2 3; do locked build job & done; wait; cat log")
+        self.assertEqual(self.shell(job).out, "start\nend\n" * 3)
+
+    def test_builds_take_turns(self):
+        self.check_builds_take_turns()
+
+    def test_builds_take_turns_without_flock(self):
+        (self.bin / "flock").unlink()
+        self.provide("perl", shutil.which("perl"))
+        self.check_builds_take_turns()
+
+    def test_a_failed_build_says_why_and_runs_nothing(self):
+        self.provide("glslang", self.glslang)
+        self.stand_in("cmake", "echo the cause; exit 3")
+        result = self.shell("'the source/run' 3")
+        self.assertEqual((result.code, result.out, result.err), (1, "", "the cause\n"))
+
+    def test_wherever_the_checkout_is_and_however_it_is_reached(self):
+        self.provide("glslang", self.glslang)
+        (self.folder / "decoy/the source").mkdir(parents=True)
+        (self.folder / "link").symlink_to("the source/run")
+        (self.folder / "folder link").symlink_to("the source")
+        self.provide("square", self.folder / "link")
+        for command in ["CDPATH=decoy:. 'the source/run' 3", "./link 3", "square 3",
+                        "cd 'folder link' && ./run 3"]:
+            with self.subTest(command):
+                assert_squares(self.shell(command), [3])
+
+        # The edit shows that what runs was built from the new place.
+        moved = self.source.rename(self.folder / "moved")
+        shader = moved / "shaders/square.comp"
+        shader.write_text(shader.read_text().replace("x * x", "x * x * x"))
+        result = self.shell("moved/run 3")
+        self.assertEqual((result.code, result.out), (0, "27\n"), result)
+
+    def test_multi_config_build_folder(self):
+        self.provide("glslang", self.glslang)
+        result = self.shell("cd 'the source' && cmake -B build -G 'Ninja Multi-Config' >&2 && ./run 3")
+        assert_squares(result, [3])
+        self.assertTrue((self.source / "build/Release/vksquare").exists())
+        result = self.shell("cd 'the source' && cmake -B build -DCMAKE_CONFIGURATION_TYPES=Debug >&2 && "
+                            "rm -r build/Release && ./run 3")
+        assert_squares(result, [3])
