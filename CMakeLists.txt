@@ -53,7 +53,11 @@ if(EXISTS "${PROJECT_SOURCE_DIR}/tests/bench" AND EXISTS "${PROJECT_SOURCE_DIR}/
   add_subdirectory(tests/bench)
 endif()
 
-option(VKSQUARE_BUILD_TESTS "Build the test suite" OFF)
+option(VKSQUARE_BUILD_EXAMPLES "Build the examples" OFF)
+option(VKSQUARE_BUILD_TESTS "Build the test suite, and the examples that it runs" OFF)
+if(VKSQUARE_BUILD_EXAMPLES OR VKSQUARE_BUILD_TESTS)
+  add_subdirectory(examples)
+endif()
 if(VKSQUARE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -645,12 +645,24 @@ static void record_dispatch(const Gpu *gpu, uint32_t count, const void *params) 
     vkCmdDispatch(gpu->commands, count_workgroups(&gpu->config.shader, count), 1, 1);
 }
 
+// Only now does the device see any of it. This returns at once, and the fence is signalled later.
+static VkResult submit_commands(const Gpu *gpu) {
+    VkSubmitInfo submit_info = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+        .commandBufferCount = 1,
+        .pCommandBuffers = &gpu->commands,
+    };
+    VK_TRY(vkEndCommandBuffer(gpu->commands));
+    VK_TRY(vkResetFences(gpu->device, 1, &gpu->fence)); // still signalled from the last batch
+    return VK_CHECK(vkQueueSubmit(gpu->queue, 1, &submit_info, gpu->fence));
+}
+
 // ================================================================================================
 // 6. Readback: a barrier to the host, a fence, and an invalidate; it takes all three
 // ================================================================================================
 
-// First, the barrier to the host. A fence says that the device has finished, not that its writes
-// have left its caches. Validation does not notice if this barrier is missing.
+// First, the barrier to the host, as the last command. A fence says that the device has finished,
+// not that its writes have left its caches. Validation does not notice if this barrier is missing.
 static void record_readback(const Gpu *gpu) {
     if (gpu->config.staged) {
         uint32_t last = gpu->config.input_count;
@@ -666,23 +678,13 @@ static void record_readback(const Gpu *gpu) {
     }
 }
 
-// Second, the fence. vkQueueSubmit returns at once, while the device is still at work.
-static VkResult submit_and_wait(const Gpu *gpu) {
-    VkSubmitInfo submit_info = {
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-        .commandBufferCount = 1,
-        .pCommandBuffers = &gpu->commands,
-    };
-    VK_TRY(vkEndCommandBuffer(gpu->commands));
-    VK_TRY(vkResetFences(gpu->device, 1, &gpu->fence)); // still signalled from the last batch
-    VK_TRY(vkQueueSubmit(gpu->queue, 1, &submit_info, gpu->fence));
-    return VK_CHECK(vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, UINT64_MAX));
-}
+static VkResult wait_for_output(const Gpu *gpu) {
+    // Second, the fence. Until it is signalled, the device is still at work.
+    VK_TRY(vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, UINT64_MAX));
 
-// Third, the invalidate. On phones and some integrated GPUs cached memory is not coherent, and the
-// CPU would read stale lines from its own cache. Elsewhere this call is harmless. Taking the whole
-// range spares us from aligning it to nonCoherentAtomSize.
-static VkResult invalidate_output(const Gpu *gpu) {
+    // Third, the invalidate. On phones and some integrated GPUs cached memory is not coherent, and
+    // the CPU would read stale lines from its own cache. Elsewhere this call is harmless. Taking
+    // the whole range spares us from aligning it to nonCoherentAtomSize.
     VkMappedMemoryRange range = {
         .sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE,
         .memory = gpu->host[gpu->config.input_count].memory,
@@ -745,8 +747,8 @@ static inline VkResult gpu_run(Gpu *gpu, uint32_t count, const void *params) {
         record_upload(gpu);
     record_dispatch(gpu, count, params);
     record_readback(gpu);
-    TRY(submit_and_wait(gpu));
-    return invalidate_output(gpu);
+    TRY(submit_commands(gpu));
+    return wait_for_output(gpu);
 }
 
 // Destroying a null handle does nothing, so this also cleans up after a gpu_open that failed.

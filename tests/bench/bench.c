@@ -71,7 +71,8 @@ static void measure_kernel(const Subject *subject, const char *name, GpuShader s
     if (staged) {
         must(begin_commands(&gpu));
         record_upload(&gpu);
-        must(submit_and_wait(&gpu));
+        must(submit_commands(&gpu));
+        must(VK_CHECK(vkWaitForFences(gpu.device, 1, &gpu.fence, VK_TRUE, UINT64_MAX)));
     }
     Stopwatch watch;
     must(create_stopwatch(&gpu, &watch));
@@ -83,8 +84,8 @@ static void measure_kernel(const Subject *subject, const char *name, GpuShader s
     }
     must(begin_commands(&gpu));
     record_readback(&gpu);
-    must(submit_and_wait(&gpu));
-    must(invalidate_output(&gpu));
+    must(submit_commands(&gpu));
+    must(wait_for_output(&gpu));
     check_squares(name, gpu.output, count, seed);
     add_row(&subject->bench, name, count, 2, watch.pool ? "device" : "host", &samples);
     vkDestroyQueryPool(gpu.device, watch.pool, NULL);

@@ -38,7 +38,8 @@ static VkResult time_dispatch(const Gpu *gpu, const Stopwatch *watch, uint32_t c
     record_dispatch(gpu, count, NULL);
     if (watch->pool)
         vkCmdWriteTimestamp(gpu->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, watch->pool, 1);
-    TRY(submit_and_wait(gpu));
+    TRY(submit_commands(gpu));
+    VK_TRY(vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, UINT64_MAX));
     double host_ms = now_ms() - start;
     *ms = host_ms;
     if (!watch->pool)

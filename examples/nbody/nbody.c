@@ -1,0 +1,76 @@
+// Bodies pull on each other: an array of structs, laid out alike in C and in GLSL.
+#include "vksquare/kernels.h"
+
+#include <math.h>
+
+#include "nbody.spv.h"
+
+enum { COUNT = 1000, STEPS = 4 };
+static const float DT = 0.02F;
+static const float SOFTENING = 0.01F;
+
+typedef struct Body {
+    float position[3], mass;
+    float velocity[3], unused;
+} Body;
+
+static void step_on_cpu(Body *bodies) {
+    for (Body *body = bodies; body < bodies + COUNT; body++) {
+        for (const Body *other = bodies; other < bodies + COUNT; other++) {
+            float way[3];
+            for (uint32_t k = 0; k < 3; k++)
+                way[k] = other->position[k] - body->position[k];
+            float square = way[0] * way[0] + way[1] * way[1] + way[2] * way[2] + SOFTENING;
+            for (uint32_t k = 0; k < 3; k++)
+                body->velocity[k] += DT * other->mass * way[k] / (square * sqrtf(square));
+        }
+    }
+    for (Body *body = bodies; body < bodies + COUNT; body++)
+        for (uint32_t k = 0; k < 3; k++)
+            body->position[k] += DT * body->velocity[k];
+}
+
+static bool matches(const Body *a, const Body *b) {
+    bool ok = a->mass == b->mass;
+    for (uint32_t k = 0; ok && k < 3; k++)
+        ok = fabsf(a->position[k] - b->position[k]) < 1e-4F &&
+             fabsf(a->velocity[k] - b->velocity[k]) < 1e-4F;
+    return ok;
+}
+
+int main(void) {
+    static Body bodies[COUNT]; // at rest, along a tangled curve
+    for (uint32_t i = 0; i < COUNT; i++) {
+        float t = (float)i;
+        Body body = {{sinf(t), cosf(1.7F * t), sinf(0.3F * t)}, (float)(1 + i % 3) / COUNT, {0}, 0};
+        bodies[i] = body;
+    }
+
+    const GpuShader shader = NBODY_SHADER;
+    const GpuConstant softening = {.id = 1, .value = SOFTENING};
+    GpuStream stream;
+    gpu_connect(&stream, NULL);
+    GpuKernel *step = gpu_kernel(&stream, &shader, &softening, 1);
+    GpuArray *host = gpu_host_array(&stream, sizeof bodies);
+    GpuArray *before = gpu_device_array(&stream, sizeof bodies);
+    GpuArray *after = gpu_device_array(&stream, sizeof bodies);
+    if (host)
+        memcpy(host->data, bodies, sizeof bodies);
+
+    gpu_copy(&stream, before, host, sizeof bodies);
+    for (uint32_t i = 0; i < STEPS; i++) {
+        GpuArray *arrays[] = {before, after};
+        gpu_launch(&stream, step, arrays, 2, &DT, sizeof DT, COUNT, 1, 1);
+        before = arrays[1];
+        after = arrays[0];
+        step_on_cpu(bodies);
+    }
+    gpu_copy(&stream, host, before, sizeof bodies);
+    bool ok = gpu_wait(&stream) == VK_SUCCESS && host;
+
+    for (uint32_t i = 0; ok && i < COUNT; i++)
+        ok = matches((const Body *)host->data + i, &bodies[i]);
+    gpu_disconnect(&stream);
+    puts(ok ? "every body matches the CPU" : "failed");
+    return ok ? 0 : 1;
+}
