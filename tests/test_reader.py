@@ -246,7 +246,7 @@ class Properties(ReaderTest):
             text = "0\n" + text[:at] + generator.choice(ODDITIES) + text[at + generator.randint(0, 2):]
             cells = list(re.finditer(rf"[^ \t-\r;,{NO_BREAK}{BOM}]+", text.replace(MINUS, "-")))
             values = [value_of(cell[0]) for cell in cells]
-            result = self.read_in_pieces(text)
+            result = read(text, generator.choice([1, 2, READ_SIZE]))
             count = result.out.count("\n")
             self.assertEqual(result.out, lines(values[:count]), repr(text))
             if result.code == 0:
