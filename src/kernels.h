@@ -32,8 +32,9 @@
 // more would keep the device waiting for the first of them.
 enum { GPU_BATCH = 64, GPU_MAX_CONSTANTS = 64 };
 
-// The two stages that our commands run in: the shader and the copier.
+// The two stages that our commands run in, the shader and the copier, and how they write.
 enum { GPU_STAGES = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT };
+enum { GPU_WRITES = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT };
 
 typedef struct GpuArray {
     void *data;  // for the caller: where a host array is mapped. NULL for a device array
@@ -186,8 +187,10 @@ static VkResult begin_command(GpuStream *stream, uint32_t array_count) {
     stream->recorded += 1 + array_count / 16;
     // Left alone, two shaders run at once, and the second reads what the first has yet to write. A
     // barrier reaches back to all earlier commands on the queue, those of other batches too.
-    record_barrier(gpu, GPU_STAGES, VK_ACCESS_MEMORY_WRITE_BIT, GPU_STAGES,
-                   VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT);
+    // VK_ACCESS_MEMORY_READ_BIT and its twin would be shorter, but cost twice as much on NVIDIA.
+    VkAccessFlags reads =
+        VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
+    record_barrier(gpu, GPU_STAGES, GPU_WRITES, GPU_STAGES, reads | GPU_WRITES);
     return VK_SUCCESS;
 }
 
@@ -208,7 +211,7 @@ static VkResult finish_commands(GpuStream *stream) {
     const Gpu *gpu = &stream->gpu;
     if (stream->recorded > 0) {
         stream->recorded = 0;
-        record_barrier(gpu, GPU_STAGES, VK_ACCESS_MEMORY_WRITE_BIT, VK_PIPELINE_STAGE_HOST_BIT,
+        record_barrier(gpu, GPU_STAGES, GPU_WRITES, VK_PIPELINE_STAGE_HOST_BIT,
                        VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
         TRY(submit_commands(gpu));
         VK_TRY(vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, UINT64_MAX));
@@ -330,12 +333,11 @@ static VkResult add_kernel(GpuStream *stream, const GpuShader *shader, uint32_t 
         return report(GPU_REFUSED, "a kernel needs a NAME_SHADER from vksquare_add_shader");
     if (constant_count > GPU_MAX_CONSTANTS)
         return report(GPU_REFUSED, "a kernel takes at most %d constants", GPU_MAX_CONSTANTS);
-    uint32_t storage = 0;
-    uint32_t uniform = 0;
+    uint32_t storage = 0, uniform = 0;
     for (uint32_t i = 0; i < shader->bindings->bindingCount; i++) {
-        VkDescriptorSetLayoutBinding binding = shader->bindings->pBindings[i];
-        bool is_uniform = binding.descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-        *(is_uniform ? &uniform : &storage) += binding.descriptorCount;
+        VkDescriptorSetLayoutBinding row = shader->bindings->pBindings[i];
+        storage += row.descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER && row.descriptorCount;
+        uniform += row.descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER && row.descriptorCount;
     }
     const VkPhysicalDeviceLimits *max = &stream->gpu.info.properties.limits;
     TRY(check_limit("maxPerStageDescriptorStorageBuffers", max->maxPerStageDescriptorStorageBuffers,

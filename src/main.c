@@ -211,11 +211,12 @@ static GpuInfo describe_device(VkPhysicalDevice handle) {
     vkGetPhysicalDeviceMemoryProperties(handle, &info.memory);
 
     // Queues come in families, and some only copy or decode video. Family 0 need not compute.
-    // One that can compute can always copy too.
+    // One that can compute can always copy too. We take the last: where there is a family that
+    // computes but cannot draw, drivers list it later, and on NVIDIA's GPUs it is the faster.
     VkQueueFamilyProperties families[32];
     uint32_t count = sizeof families / sizeof families[0];
     vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families);
-    for (uint32_t i = 0; i < count && info.family < 0; i++)
+    for (uint32_t i = 0; i < count; i++)
         if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)
             info.family = (int32_t)i;
 

@@ -3,6 +3,7 @@
 
 #include "data.h"
 #include "stopwatch.h"
+#include "stream.h"
 #include "table.h"
 
 #include "matmul.spv.h"
@@ -13,13 +14,6 @@
 static void must(VkResult result) {
     if (result != VK_SUCCESS)
         exit(1);
-}
-
-static void *allocate(uint32_t count) {
-    void *buffer = calloc(count, sizeof(uint32_t));
-    if (!buffer)
-        must(check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc"));
-    return buffer;
 }
 
 // Halves the count until the device can take it. The buffers get at most half of any heap that
@@ -198,7 +192,7 @@ static void check_product(const char *name, const float *product, uint32_t n, ui
         }
         for (size_t column = 0; column < n; column++)
             if (sums[column] != product[row * n + column])
-                must(report(VK_ERROR_UNKNOWN, "%s: wrong result in row %u", name, (uint32_t)row));
+                wrong_result(name, (uint32_t)(row * n + column));
     }
     free(b);
     free(sums);
@@ -259,5 +253,6 @@ int main(int argc, char **argv) {
     measure_cpu(&subject, "cpu loop");
     measure_matmul(&subject, "matrix product direct", false);
     measure_matmul(&subject, "matrix product staged", true);
+    measure_stream(&subject.bench, shrink_to_fit(&subject.info, &vector, subject.bench.count));
     return end_table(&subject.bench);
 }

@@ -14,8 +14,39 @@ from pathlib import Path
 Row = dict[str, str]
 
 
-def verdict(name: str, ratio: float, target: float) -> None:
-    print(f"{name:<44} {ratio:6.3f}x  target {target}x: {'met' if ratio >= target else 'MISSED'}")
+def verdict(name: str, ratio: float, target: float | None) -> None:
+    met = f"  target {target}x: {'met' if ratio >= target else 'MISSED'}" if target else ""
+    print(f"{name:<52} {ratio:6.3f}x{met}")
+
+
+def ratios(rows: list[Row]) -> dict[str, tuple[float, float | None]]:
+    """Our speed over CUDA's, and the target if there is one, under the names that the docs use."""
+    def best(prefix: str) -> Row:
+        return min((row for row in rows if row["measure"].startswith(prefix)), key=cost)
+
+    def cost(row: Row) -> float:
+        """The time for a byte, as a small device may have had less data; or that of a process."""
+        return 1 / float(row["gb_per_s"]) if row["gb_per_s"] else float(row["median_ms"])
+
+    def heat(n: int, way: str) -> tuple[str, str]:
+        """Both sides take the workgroup that suits CUDA best."""
+        rival = best(f"cuda {way} {n} ")["measure"]
+        return f"heat {n} {rival.split()[-1]}", rival
+
+    pairs = [
+        ("Squaring, the kernel alone", "kernel ivec4", "cuda kernel", 0.98),
+        ("Squaring, direct, against zero-copy", "round trip direct", "cuda round trip zero-copy", 0.95),
+        ("Squaring, staged, against copy, kernel, copy", "round trip staged", "cuda round trip copy", None),
+        ("Squaring, direct, against copy, kernel, copy", "round trip direct", "cuda round trip copy", 1.35),
+        ("The whole process for ten numbers", "process", "cuda process", 1.3),
+        ("Heat, 128 x 128, against launches", *heat(128, "heat"), 1.0),
+        ("Heat, 2,048 x 2,048, against launches", *heat(2048, "heat"), 0.9),
+        ("Heat, 128 x 128, against a replayed graph", *heat(128, "graph"), None),
+        ("Heat, 2,048 x 2,048, against a replayed graph", *heat(2048, "graph"), None),
+        ("Sum, against CUB", "sum", "cuda sum", 0.95),
+        ("One tiny launch and its wait", "tiny launch", "cuda tiny launch", None),
+    ]
+    return {name: (cost(best(rival)) / cost(best(ours)), target) for name, ours, rival, target in pairs}
 
 
 def run_table(program: Path) -> list[Row]:
@@ -37,7 +68,7 @@ def time_demos(programs: dict[str, Path], device: str, runs: int) -> list[Row]:
                 sys.exit(f"{program} printed wrong squares")
     medians = {name: f"{statistics.median(ms[1:]):.1f}" for name, ms in times.items()}
     print(*(f"{name}: {ms} ms" for name, ms in medians.items()), sep="\n")
-    return [{"measure": name, "median_ms": ms, "clock": "host", "device": device}
+    return [{"measure": name, "median_ms": ms, "gb_per_s": "", "clock": "host", "device": device}
             for name, ms in medians.items()]
 
 
@@ -53,18 +84,8 @@ def against_cuda(build: Path, table: Path | None) -> None:
             writer.writeheader()
             writer.writerows(rows)
 
-    def speed(prefix: str) -> float:
-        """Of the best row that matches: its rate, or for a process its runs per millisecond."""
-        return max(float(row.get("gb_per_s") or 1 / float(row["median_ms"]))
-                   for row in rows if row["measure"].startswith(prefix))
-
-    for name, rival, target in [
-        ("kernel ivec4", "cuda kernel", 0.98),
-        ("round trip direct", "cuda round trip copy", 1.35),
-        ("round trip direct", "cuda round trip zero-copy", 0.95),
-        ("process", "cuda process", 1.3),
-    ]:
-        verdict(f"{name} / {rival}", speed(name) / speed(rival), target)
+    for name, (ratio, target) in ratios(rows).items():
+        verdict(name, ratio, target)
 
 
 def pipe(command: list[str], numbers: Path, repeats: int) -> tuple[float, int, str]:
@@ -94,7 +115,7 @@ def against_awk(build: Path) -> None:
         seconds.append(statistics.median(run[0] for run in runs))
         peak = statistics.median(run[1] for run in runs) / 1024
         print(f"{name:<22} {seconds[-1]:6.2f} s  peak memory {peak:.1f} MiB")
-    verdict("vksquare / awk", seconds[2] / seconds[1], 2)
+    verdict("vksquare / awk", seconds[2] / seconds[1], 2.5)
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 
 #include "cuda_check.h"
 #include "data.h"
+#include "stream.h"
 #include "table.h"
 
 struct Buffers {
@@ -110,5 +111,6 @@ int main(int argc, char **argv) {
     MUST(cudaFreeHost(buffers.host_out));
     MUST(cudaFree(buffers.device_in));
     MUST(cudaFree(buffers.device_out));
+    measure_stream(&bench, bench.count);
     return end_table(&bench);
 }

@@ -6,6 +6,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static inline void wrong_result(const char *name, uint32_t index) {
+    fprintf(stderr, "%s: wrong result at element %u\n", name, index);
+    exit(1);
+}
+
+// Room for `count` elements of 32 bits.
+static inline void *allocate(uint32_t count) {
+    void *buffer = calloc(count, sizeof(uint32_t));
+    if (!buffer) {
+        perror("calloc");
+        exit(1);
+    }
+    return buffer;
+}
+
 // A hash of the position, so that the check need not read the input back from slow memory.
 static inline uint32_t random_word(uint32_t seed, uint32_t index) {
     uint32_t x = (index + seed * 0x9E3779B9U) * 0x85EBCA6BU;
@@ -27,10 +42,8 @@ static inline void check_squares(const char *name, const void *output, uint32_t 
                                  uint32_t seed) {
     for (uint32_t i = 0; i < count; i++) {
         uint32_t x = random_word(seed, i);
-        if (((const uint32_t *)output)[i] != x * x) {
-            fprintf(stderr, "%s: wrong result at element %u\n", name, i);
-            exit(1);
-        }
+        if (((const uint32_t *)output)[i] != x * x)
+            wrong_result(name, i);
     }
 }
 

@@ -71,7 +71,7 @@ static inline void add_row(const Bench *bench, const char *name, uint32_t count,
     double ms = median_ms(samples);
     double mib = (double)count / ELEMENTS_PER_MIB;
     double rate = 4e-6 * count * passes / ms;
-    printf("%-32s %8g %11.4f %9.3f  %s\n", name, mib, ms, rate, clock);
+    printf("%-32s %8.4g %11.4f %9.3f  %s\n", name, mib, ms, rate, clock);
     fflush(stdout);
     if (bench->csv)
         fprintf(bench->csv, "%s,%g,%.6g,%.6g,%s,\"%s\"\n", name, mib, ms, rate, clock,

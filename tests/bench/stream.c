@@ -1,0 +1,135 @@
+// Jobs of many launches through kernels.h, with the shaders of the examples.
+
+#include "stream.h"
+#include "steps.h"
+#include "vksquare/kernels.h"
+
+#include "heat.spv.h"
+#include "subgroup_sum.spv.h"
+#include "sum.spv.h"
+
+// Whoever failed has said why.
+static void wait_or_exit(GpuStream *stream) {
+    if (gpu_wait(stream) != VK_SUCCESS)
+        exit(1);
+}
+
+// From a plate in mapped memory to the result in mapped memory.
+static void measure_heat(const Bench *bench, GpuStream *stream, const Plate *plate, Shape shape) {
+    char name[64];
+    snprintf(name, sizeof name, "heat %u %ux%u", plate->n, shape.x, shape.y);
+    const GpuShader shader = HEAT_SHADER;
+    const GpuConstant workgroup[] = {{0, shape.x}, {1, shape.y}};
+    GpuKernel *kernel = gpu_kernel(stream, &shader, workgroup, 2);
+    GpuArray *input = gpu_host_array(stream, plate->size);
+    GpuArray *output = gpu_host_array(stream, plate->size);
+    GpuArray *even[] = {gpu_device_array(stream, plate->size),
+                        gpu_device_array(stream, plate->size)};
+    GpuArray *odd[] = {even[1], even[0]};
+    gpu_zero(stream, output);
+    wait_or_exit(stream);
+    memcpy(input->data, plate->start, plate->size);
+
+    Samples samples = {0};
+    while (wants_more(&samples, bench->runs)) {
+        double start = now_ms();
+        gpu_copy(stream, even[0], input, plate->size);
+        for (uint32_t step = 0; step < plate->steps; step++)
+            gpu_launch(stream, kernel, step % 2 ? odd : even, 2, &plate->n, sizeof plate->n,
+                       plate->n, plate->n, 1);
+        gpu_copy(stream, output, even[1], plate->size);
+        wait_or_exit(stream);
+        add_sample(&samples, now_ms() - start);
+    }
+    check_plate(name, plate, output->data);
+    add_row(bench, name, plate->n * plate->n, 2 * plate->steps, "host", &samples);
+    GpuArray *all[] = {input, output, even[0], even[1]};
+    for (uint32_t i = 0; i < 4; i++)
+        gpu_free_array(stream, all[i]);
+}
+
+static void measure_plate(const Bench *bench, GpuStream *stream, uint32_t n, uint32_t steps) {
+    const VkPhysicalDeviceLimits *limits = &stream->gpu.info.properties.limits;
+    Plate plate = make_plate(n, steps);
+    for (uint32_t i = 0; i < SHAPE_COUNT; i++)
+        if (SHAPES[i].x * SHAPES[i].y <= limits->maxComputeWorkGroupInvocations &&
+            SHAPES[i].x <= limits->maxComputeWorkGroupSize[0])
+            measure_heat(bench, stream, &plate, SHAPES[i]);
+    free_plate(&plate);
+}
+
+// The two launches of examples/sum, on numbers that are already on the device.
+static void measure_sum(const Bench *bench, GpuStream *stream, uint32_t count, uint32_t size,
+                        uint32_t workgroups) {
+    const GpuShader plain = SUM_SHADER;
+    const GpuShader fast = SUBGROUP_SUM_SHADER;
+    const GpuConstant workgroup = {0, size};
+    GpuKernel *sum =
+        gpu_kernel(stream, gpu_supports(stream, &fast) ? &fast : &plain, &workgroup, 1);
+    GpuArray *host = gpu_host_array(stream, count * sizeof(uint32_t));
+    GpuArray *first[] = {gpu_device_array(stream, count * sizeof(uint32_t)),
+                         gpu_device_array(stream, workgroups * sizeof(uint32_t))};
+    GpuArray *second[] = {first[1], gpu_device_array(stream, sizeof(uint32_t))};
+    wait_or_exit(stream);
+    uint32_t seed = fill_random(host->data, count);
+    gpu_copy(stream, first[0], host, host->size);
+    wait_or_exit(stream);
+
+    Samples samples = {0};
+    while (wants_more(&samples, bench->runs)) {
+        double start = now_ms();
+        for (uint32_t i = 0; i < SUMS_PER_WAIT; i++) {
+            gpu_launch(stream, sum, first, 2, NULL, 0, workgroups * size, 1, 1);
+            gpu_launch(stream, sum, second, 2, NULL, 0, size, 1, 1);
+        }
+        gpu_copy(stream, host, second[1], sizeof(uint32_t));
+        wait_or_exit(stream);
+        add_sample(&samples, (now_ms() - start) / SUMS_PER_WAIT);
+    }
+    check_sum("sum", *(const uint32_t *)host->data, count, seed);
+    add_row(bench, "sum", count, 1, "host", &samples);
+    gpu_free_array(stream, host);
+    gpu_free_array(stream, first[0]);
+}
+
+// A plate of one cell is all edge, so a step copies it.
+static void measure_tiny_launch(const Bench *bench, GpuStream *stream) {
+    const GpuShader shader = HEAT_SHADER;
+    const uint32_t n = 1;
+    GpuKernel *kernel = gpu_kernel(stream, &shader, NULL, 0);
+    GpuArray *cells[] = {gpu_host_array(stream, sizeof(float)),
+                         gpu_host_array(stream, sizeof(float))};
+    wait_or_exit(stream);
+    Samples samples = {0};
+    while (wants_more(&samples, bench->runs)) {
+        double start = now_ms();
+        for (uint32_t i = 1; i <= TINY_LAUNCHES; i++) {
+            *(float *)cells[0]->data = (float)i;
+            gpu_launch(stream, kernel, cells, 2, &n, sizeof n, 1, 1, 1);
+            wait_or_exit(stream);
+            if (*(const float *)cells[1]->data != (float)i)
+                wrong_result("tiny launch", 0);
+        }
+        add_sample(&samples, (now_ms() - start) / TINY_LAUNCHES);
+    }
+    add_row(bench, "tiny launch", 1, 2, "host", &samples);
+}
+
+// A CPU, or a run at a small size, gets the small plate alone, and few steps.
+void measure_stream(const Bench *bench, uint32_t sum_count) {
+    GpuStream stream;
+    if (gpu_connect(&stream, bench->device) != VK_SUCCESS)
+        exit(1);
+    const VkPhysicalDeviceProperties *device = &stream.gpu.info.properties;
+    bool is_modest =
+        device->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU || bench->count < 2048 * 2048;
+    measure_plate(bench, &stream, 128, is_modest ? 21 : 1001);
+    if (!is_modest)
+        measure_plate(bench, &stream, 2048, 1001);
+    if (is_modest || device->limits.maxComputeWorkGroupInvocations < 256)
+        measure_sum(bench, &stream, sum_count < 1 << 20 ? sum_count : 1 << 20, 128, 16);
+    else
+        measure_sum(bench, &stream, sum_count, 256, 4096);
+    measure_tiny_launch(bench, &stream);
+    gpu_disconnect(&stream);
+}
