@@ -59,7 +59,7 @@ need_build_tools() {
 }
 
 need_test_tools() {
-    need_build_tools mesa-vulkan-drivers vulkan-validationlayers python3 g++ ninja-build git
+    need_build_tools mesa-vulkan-drivers vulkan-validationlayers python3 g++ ninja-build git glslc
 }
 
 # Runs a command, and shows what it printed only if it fails.

@@ -192,7 +192,7 @@ function(copy_without_marks result sources root)
     if(file IN_LIST marked)
       string(SUBSTRING "${text}" 3 -1 text)
     endif()
-    string(REPLACE ":" "" file "${file}") # the colon of a Windows drive
+    string(REGEX REPLACE "^(.):" "\\1" file "${file}") # the colon of a Windows drive
     file(WRITE "${root}/${file}" "${text}")
   endforeach()
   set(${result} "${root}/" PARENT_SCOPE)
@@ -212,8 +212,10 @@ function(compile sources output)
   set(source "${SOURCE}")
   copy_without_marks(copies "${sources}" "${output}.sources")
   if(copies)
-    list(TRANSFORM OPTIONS REPLACE "^-I([^:]*):?" "-I${copies}\\1")
-    string(REGEX REPLACE "^([^:]*):?(.*)$" "${copies}\\1\\2" source "${source}")
+    list(TRANSFORM OPTIONS REPLACE "^-I(.):" "-I\\1")
+    list(TRANSFORM OPTIONS REPLACE "^-I(.+)" "-I${copies}\\1")
+    string(REGEX REPLACE "^(.):" "\\1" source "${source}")
+    string(PREPEND source "${copies}")
   endif()
 
   # Vulkan 1.1 is the least that main.c runs on, and what subgroup operations need.

@@ -21,6 +21,7 @@ BUILD = Path(os.environ.get("VKSQUARE_BUILD", ROOT / "build")).resolve()
 WINE = "VKSQUARE_WINE" in os.environ
 BATCH = 65536
 PATHS = ([], ["--staged"])
+HARDWARE = ["nvidia", "amd", "phone", "apple", "pi", "type-bits"]  # the strict device's memory tables
 DEMO = "input:  0 1 2 3 4 5 6 7 8 9\noutput: 0 1 4 9 16 25 36 49 64 81\n"
 
 VALIDATION = {
@@ -104,6 +105,12 @@ def succeed(command, **options):
 
 def vksquare(*arguments, **options):
     return run([*program("vksquare"), *arguments], **options)
+
+
+def checked_calls(*sources):
+    """The Vulkan calls whose results these files check, and the one in closing that they do not."""
+    pattern = r'(?:VK_TRY\(|VK_CHECK\(|check_call\(result, ")(vk\w+)'
+    return {"vkDeviceWaitIdle", *(call for file in sources for call in re.findall(pattern, file.read_text()))}
 
 
 def random_numbers(count):

@@ -1,11 +1,33 @@
-"""For tests that configure and build CMake projects in a folder outside the checkout."""
+"""For tests that build programs and CMake projects in a folder outside the checkout.
 
+VKSQUARE_CMAKE  the cmake to test, if not the one on PATH
+"""
+
+import os
+import shlex
 import shutil
 import tempfile
 import unittest
 from pathlib import Path
 
 from harness import ROOT, cache, run, succeed
+
+CMAKE = os.environ.get("VKSQUARE_CMAKE", "cmake")
+
+
+def embed(source, header=None, options=(), entry_point="", glslang=None):
+    """Runs embed.cmake as the build does. The header goes beside the source unless it is named."""
+    return run([CMAKE, f"-DGLSLANG={glslang or cache('VKSQUARE_GLSLANG')}", f"-DSOURCE={source}",
+                f"-DHEADER={header or source.with_suffix('.spv.h')}", f"-DOPTIONS={';'.join(options)}",
+                f"-DENTRY_POINT={entry_point}", "-P", ROOT / "shaders/embed.cmake"], validate=False)
+
+
+def compile_c(output, *arguments):
+    """With the compiler, the flags and the Vulkan of the build under test."""
+    linking = [] if "-c" in arguments else [*shlex.split(cache("CMAKE_EXE_LINKER_FLAGS")),
+                                            cache("Vulkan_LIBRARY")]
+    succeed([cache("CMAKE_C_COMPILER"), *shlex.split(cache("CMAKE_C_FLAGS")),
+             f"-I{cache('Vulkan_INCLUDE_DIR')}", *arguments, *linking, "-o", output])
 
 
 class ProjectTest(unittest.TestCase):
@@ -20,10 +42,10 @@ class ProjectTest(unittest.TestCase):
         shutil.copytree(ROOT, destination, ignore=leave_out)
 
     def configure(self, *options, check=True):
-        command = ["cmake", "-S", self.source, "-B", self.build, *options]
+        command = [CMAKE, "-S", self.source, "-B", self.build, *options]
         if not any("GLSLANG" in option for option in options):
             command.append(f"-DVKSQUARE_GLSLANG={cache('VKSQUARE_GLSLANG')}")
         return (succeed if check else run)(command)
 
     def make(self, *options, check=True):
-        return (succeed if check else run)(["cmake", "--build", self.build, *options])
+        return (succeed if check else run)([CMAKE, "--build", self.build, *options])

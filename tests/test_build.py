@@ -61,22 +61,36 @@ class Build(ProjectTest):
             self.build_shader(text)
             self.assertEqual(self.outputs(), lines(x * x for x in NUMBERS), text)
 
-    def test_shader_that_cannot_work_stops_the_build(self):
+    def test_shader_that_does_not_compile_stops_the_build(self):
         self.configure()
-        for old, new, message in [
-            ("x * x", "x * y", "'y' : undeclared identifier"),
-            ("local_size_x_id = 0", "local_size_x = 8, local_size_y = 8", "one-dimensional"),
-            ("local_size_x_id = 0", "local_size_y_id = 0", "constant_id 0 is kept"),
-            ("local_size_x_id = 0) in;", "local_size_x = 8) in;\nlayout(constant_id = 0) const int k = 2;",
-             "constant_id 0 is kept"),
-        ]:
-            result = self.build_shader(SHADER.replace(old, new), check=False)
-            self.assertNotEqual(result.code, 0)
-            self.assertIn(message, " ".join((result.out + result.err).split()))
+        result = self.build_shader(SHADER.replace("x * x", "x * y"), check=False)
+        self.assertNotEqual(result.code, 0)
+        self.assertIn("'y' : undeclared identifier", result.out + result.err)
+
+    def test_with_only_the_product_left(self):
+        for folder in ["tests", "docs", "examples"]:
+            shutil.rmtree(self.source / folder)
+        self.configure("-DCMAKE_BUILD_TYPE=Debug")
+        self.make()
+        self.assertEqual(succeed([self.build / "vksquare"]).out, DEMO)
+
+    def test_presets(self):
+        for preset, flag in [("dev", "-Wconversion"), ("sanitizers", "-fsanitize=address")]:
+            succeed(["cmake", "--preset", preset], cwd=self.source)
+            commands = (self.source / "build" / preset / "compile_commands.json").read_text()
+            self.assertRegex(commands, rf"{flag}.*tests/kernels/order.c")
+
+    def test_glslang_on_path_comes_first(self):
+        tools = self.folder / "tools"
+        tools.mkdir()
+        (tools / "glslang").symlink_to(os.path.realpath(cache("VKSQUARE_GLSLANG")))
+        succeed(["env", "-u", "VULKAN_SDK", f"PATH={tools}:{os.environ['PATH']}", "cmake", "-S", self.source,
+                 "-B", self.build])
+        self.assertIn(f"={tools}/glslang\n", (self.build / "CMakeCache.txt").read_text())
 
     def test_glslang_by_either_name_or_not_at_all(self):
         real = os.path.realpath(cache("VKSQUARE_GLSLANG"))
-        self.configure()  # finds the compiler and Vulkan while the usual places are still searched
+        self.configure("-DCMAKE_BUILD_TYPE=Debug")  # finds the compiler and Vulkan in the usual places
         tools = self.folder / "tools"
         only_there = ["-UVKSQUARE_GLSLANG", f"-DCMAKE_FIND_ROOT_PATH={tools}",
                       "-DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=ONLY"]

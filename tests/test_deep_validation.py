@@ -8,6 +8,8 @@ from pathlib import Path
 from harness import BATCH, BUILD, PATHS, lines, run
 from mutation.mutants import MUTANTS
 from mutation.mutate import build
+from test_examples import EXAMPLES
+from test_kernels import SHADERS
 
 WARNINGS = "VK_LAYER_REPORT_FLAGS=error,warn,perf"
 # The layers advise against GPU-assisted and core checks together.
@@ -21,14 +23,16 @@ DELIBERATE = {"BestPractices-GetPhysicalDeviceQueueFamilyProperties-CountMismatc
 
 class DeepValidation(unittest.TestCase):
     def messages(self, settings, *command):
-        result = run(["env", WARNINGS, *settings, *command], alarms=True,
+        result = run(["env", WARNINGS, *settings, *command], alarms=True, cwd=BUILD,
                      stdin=lines([3] * (BATCH + 5)))
         self.assertEqual(result.code, 0, result)
         return set(re.findall(r"Validation [\w ]+: \[ (\S+) \]", result.out + result.err))
 
     def test_gpu_assisted(self):
         for command in [*(["vksquare", *path, "-"] for path in PATHS),
-                        ["gpu-cases", "ragged_capacities"], ["gpu-cases", "no_inputs"]]:
+                        ["gpu-cases", "ragged_capacities"], ["gpu-cases", "no_inputs"],
+                        *(["kernel-cases", case] for case in [*SHADERS, "other_types"]),
+                        *([f"examples/{name}"] for name in EXAMPLES)]:
             found = self.messages(GPU_ASSISTED, BUILD / command[0], *command[1:])
             self.assertEqual(found - LAYER_ADJUSTS_ITSELF, set())
 

@@ -2,18 +2,26 @@
 
 import itertools
 import re
+import tempfile
 import unittest
 
-from harness import BATCH, PATHS, ROOT, assert_squares, lines, random_numbers, vksquare
+from harness import BATCH, PATHS, ROOT, assert_squares, checked_calls, lines, random_numbers, vksquare
 
 NUMBERS = random_numbers(BATCH + 3)
-TEXT = lines(NUMBERS)
+
+
+def square_file(*path, **options):
+    """From a file, as a pause in a pipe would end a batch early."""
+    with tempfile.NamedTemporaryFile("w") as file:
+        file.write(lines(NUMBERS))
+        file.flush()
+        return vksquare(*path, file.name, **options)
 
 
 class Faults(unittest.TestCase):
     def fail_call(self, call, *path, validate=True):
         """Returns the name of the call that failed, or None if the run ended before it."""
-        result = vksquare(*path, "-", stdin=TEXT, profile=f"fail={call}", validate=validate)
+        result = square_file(*path, profile=f"fail={call}", validate=validate)
         failed = re.search(r"strict: failing (\w+)", result.err)
         if not failed:
             assert_squares(result, NUMBERS)
@@ -31,9 +39,7 @@ class Faults(unittest.TestCase):
         return failed[1]
 
     def test_every_call_on_both_paths(self):
-        source = (ROOT / "src/main.c").read_text()
-        checked = set(re.findall(r'(?:VK_TRY\(|VK_CHECK\(|check_call\(result, ")(vk\w+)', source))
-        checked.add("vkDeviceWaitIdle")
+        checked = checked_calls(ROOT / "src/main.c")
         for path in PATHS:
             # The validation layer crashes when one of its own vkEnumerate calls fails.
             failed = (self.fail_call(n, *path, validate=False) for n in itertools.count(1))
@@ -53,7 +59,7 @@ class Faults(unittest.TestCase):
     def test_lost_device(self):
         for path, submit in itertools.product(PATHS, [1, 2]):
             # Older validation layers take the work of a lost device to be still running.
-            result = vksquare(*path, "-", stdin=TEXT, profile=f"lose={submit}", validate=False)
+            result = square_file(*path, profile=f"lose={submit}", validate=False)
             assert_squares(result, NUMBERS[:(submit - 1) * BATCH], code=1)
             self.assertEqual(result.err.splitlines()[1:],
                              ["vksquare: vkWaitForFences failed: VK_ERROR_DEVICE_LOST (-4)"])

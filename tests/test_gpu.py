@@ -6,7 +6,7 @@ import unittest
 from harness import program, succeed
 
 QUIET_CASES = ["ragged_capacities", "tail_is_left_alone", "workgroup_sizes",
-               "three_inputs_and_params", "no_inputs", "two_at_once", "at_the_limits"]
+               "three_inputs_and_params", "no_inputs", "two_at_once", "filled_by_hand", "at_the_limits"]
 
 
 def messages(case, profile=None):
@@ -28,6 +28,10 @@ class AnyDriver(unittest.TestCase):
             "vksquare: input_count must be at most 3",
             *2 * ["vksquare: params_size and spirv_size must be multiples of 4 bytes"],
             "vksquare: capacity must be at least 1"])
+
+    def test_not_open(self):
+        self.assertEqual(messages("not_open")[1:],
+                         2 * ["vksquare: the Gpu is not open: gpu_open failed, or it has been closed"])
 
     def test_bad_runs(self):
         self.assertEqual(messages("bad_runs"), [

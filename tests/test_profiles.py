@@ -92,6 +92,12 @@ class Choice(unittest.TestCase):
                              ("4090", "Discrete"), ("strict", "Discrete")]:
             self.assertIn(name, self.chosen("cpu+discrete+virtual", "--device", wanted))
 
+    def test_a_kind_counts_where_no_name_matches(self):
+        for wanted, name in [("cpu", "Software"), ("GPU", "Discrete"), ("virtual gpu", "Virtual")]:
+            self.assertIn(name, self.chosen("cpu+discrete+virtual", "--device", wanted))
+        # This letter is in the kind of the better device, but in the name of the other.
+        self.assertIn("Virtual", self.chosen("discrete+virtual", "--device", "u"))
+
     def test_an_index_is_never_taken_for_a_name(self):
         result = vksquare("--device", "4", profile="devices=cpu+discrete")
         assert_squares(result, [], code=2)

@@ -162,6 +162,22 @@ static void bad_runs(void) {
     gpu_close(&gpu);
 }
 
+static void not_open(void) {
+    GpuConfig config = SQUARES;
+    config.params_size = 1 << 20; // refused late, when the device and the buffers are there
+    Gpu gpu;
+    EXPECT(gpu_open(&gpu, &config) == GPU_REFUSED);
+    EXPECT(gpu_run(&gpu, 1, "params") == GPU_REFUSED);
+    gpu_close(&gpu);
+    EXPECT(gpu_run(&gpu, 0, NULL) == GPU_REFUSED);
+}
+
+// The five fields that a GpuShader has always had, by position.
+static void filled_by_hand(void) {
+    GpuConfig config = {{square_spirv, sizeof square_spirv, "main", 64, 4}, 1, 1001};
+    square_once(&config);
+}
+
 // On a device with the minimum limits: one past each of them.
 static void over_the_limits(void) {
     GpuConfig configs[] = {SQUARES, SQUARES, SQUARES, SQUARES, SQUARES};
@@ -196,7 +212,8 @@ int main(int argc, char **argv) {
         CASE(no_inputs),         CASE(two_at_once),
         CASE(old_loader),        CASE(bad_configs),
         CASE(bad_runs),          CASE(over_the_limits),
-        CASE(at_the_limits),     CASE(larger_than_the_heap),
+        CASE(at_the_limits),     CASE(not_open),
+        CASE(filled_by_hand),    CASE(larger_than_the_heap),
     };
     return run_case(cases, sizeof cases / sizeof cases[0], argv[argc > 0]);
 }

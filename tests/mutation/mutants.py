@@ -23,6 +23,12 @@ def barrier(writer: str, writes: str, reader: str, reads: str) -> str:
             f"VK_PIPELINE_STAGE_{reader}_BIT, VK_ACCESS_{reads}_BIT);")
 
 
+def kernels(name: str, summary: str, old: str, new: str, test: str, reason: str, case: str) -> Mutant:
+    return Mutant(name, summary, old, new, f"kernels.{test}", reason, "phone", f"kernel-cases {case}",
+                  "src/kernels.h")
+
+
+NOT_COHERENT = "Strict.test_memory_that_is_not_coherent"
 STAGED = "vksquare --staged 3 4 5"
 STALE = f"wrong square: .* gave '{POISON}'"
 
@@ -126,6 +132,32 @@ MUTANTS = [
            "fail=vkWaitForFences"),
     Mutant("leak", "the fence is never destroyed", "vkDestroyFence(gpu->device, gpu->fence, NULL);", "",
            "faults.Faults.test_lost_device", "a VkFence was leaked", "phone"),
+
+    # kernels.h
+    kernels("order-barrier", "no barrier between commands",
+            "record_barrier(gpu, GPU_STAGES, GPU_WRITES, GPU_STAGES, reads | GPU_WRITES);", "",
+            "AnyDriver.test_order", "READ.AFTER.WRITE|WRITE.AFTER.WRITE", "in_order"),
+    kernels("order-writes", "a write need not wait for the write before it", "reads | GPU_WRITES", "reads",
+            "AnyDriver.test_order", "WRITE.AFTER.WRITE", "in_order"),
+    kernels("wait-barrier", "no barrier to the host at the wait",
+            "record_barrier(gpu, GPU_STAGES, GPU_WRITES, VK_PIPELINE_STAGE_HOST_BIT, "
+            "VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);", "",
+            NOT_COHERENT, "expected word", "host_writes_again"),
+    kernels("wait-invalidate", "no invalidate at the wait",
+            "vkInvalidateMappedMemoryRanges(gpu->device, 1, &array->mapping)", "VK_SUCCESS",
+            NOT_COHERENT, "expected word", "host_writes_again"),
+    kernels("flush", "no flush of what the host wrote",
+            "vkFlushMappedMemoryRanges(array->device, 1, &array->mapping)", "VK_SUCCESS",
+            NOT_COHERENT, "expected word", "host_writes_again"),
+    kernels("invalidate-unused", "arrays that no command used are invalidated too",
+            "array->data && array->in_use", "array->data",
+            NOT_COHERENT, r"expected word\(second", "untouched_array_keeps_its_writes"),
+    kernels("batch-fence", "a batch is recorded again while it may be running",
+            "if (stream->other_has_run)", "if (false)",
+            "AnyDriver.test_order", "VUID-vkReset", "ten_thousand_launches"),
+    kernels("free-in-use", "an array is freed while commands may use it",
+            "GpuArray *array) { drain_stream(stream);", "GpuArray *array) {",
+            "AnyDriver.test_order", "InvalidCommandBuffer|VUID-vk", "free_in_use"),
 
     # Lavapipe gives right answers with this planted error. Only validation can notice it.
     Mutant("validation", "the buffers do not declare that shaders use them",

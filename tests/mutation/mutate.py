@@ -1,16 +1,17 @@
-"""Builds a copy of vksquare with one delicate line taken out, and shows what happens."""
+"""Builds a copy of a program with one line taken out, and shows what happens."""
 
+import functools
 import re
-import shlex
-import shutil
-import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
-from harness import BUILD, ROOT, Result, cache, run
+from harness import BUILD, ROOT, Result, run
 from mutation.mutants import MUTANTS, Mutant
+from projects import compile_c, embed
 
-SHADERS: dict[str, list[str]] = {"vksquare": [], "gpu-cases": ["tests/gpu/mix.comp", "tests/gpu/iota.comp"]}
+FOLDERS = {"vksquare": "src", "gpu-cases": "tests/gpu", "kernel-cases": "tests/kernels"}
+OBJECTS = tempfile.TemporaryDirectory()
 
 
 def mutate(text: str, mutant: Mutant) -> str:
@@ -21,28 +22,35 @@ def mutate(text: str, mutant: Mutant) -> str:
     return text
 
 
+@functools.cache
+def compile_once(source: Path) -> Path:
+    """For the files of the command line that no mutant reaches."""
+    target = Path(OBJECTS.name, f"{source.stem}.o")
+    compile_c(target, "-c", source)
+    return target
+
+
 def build(mutant: Mutant, folder: Path) -> None:
-    """Builds the program that the mutant's command runs."""
+    """Builds the program that the mutant's command runs. The copies are found before the originals."""
     name = mutant.command.split()[0]
-    copies = {"src/main.c": folder / "include/vksquare/main.c",
-              "shaders/square.comp": folder / "square.comp"}
-    shutil.copytree(ROOT / "src", folder / "include/vksquare", dirs_exist_ok=True)
-    for file, copy in copies.items():
+    copies = folder / "vksquare.copy/vksquare"
+    copies.mkdir(parents=True, exist_ok=True)
+    for file in {"src/main.c", "src/kernels.h", mutant.file}:
         text = (ROOT / file).read_text()
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_text(mutate(text, mutant) if file == mutant.file else text)
-    for shader in [folder / "square.comp", *(ROOT / file for file in SHADERS[name])]:
-        subprocess.run([cache("CMAKE_COMMAND"), f"-DGLSLANG={cache('VKSQUARE_GLSLANG')}",
-                        f"-DSOURCE={shader}", f"-DHEADER={folder / shader.stem}.spv.h",
-                        "-DENTRY_POINT=main", "-P", ROOT / "shaders/embed.cmake"], check=True)
-    source: list[str | Path] = [*copies["src/main.c"].parent.glob("*.c")]
-    source.remove(copies["src/main.c"])
-    if name == "gpu-cases":
-        source = ["-DVKSQUARE_NO_MAIN", f"-I{ROOT / 'tests'}", ROOT / "tests/gpu/cases.c"]
-    flags = [*shlex.split(cache("CMAKE_C_FLAGS")), "-w", f"-I{cache('Vulkan_INCLUDE_DIR')}",
-             f"-I{folder}", f"-I{folder / 'include'}"]
-    subprocess.run([cache("CMAKE_C_COMPILER"), *flags, *source, cache("Vulkan_LIBRARY"),
-                    "-o", folder / name], check=True)
+        (copies / Path(file).name).write_text(mutate(text, mutant) if file == mutant.file else text)
+    if mutant.file.endswith(".comp") and embed(copies / Path(mutant.file).name).code != 0:
+        raise LookupError(f"{mutant.name}: the shader no longer compiles")
+
+    sources = []
+    for source in sorted(set((ROOT / FOLDERS[name]).glob("*.c")) - {ROOT / "src/main.c"}):
+        if name == "vksquare" and '#include "main.c"' not in source.read_text():
+            sources.append(compile_once(source))
+        else:
+            sources.append(copies / f"copy_of_{source.name}")
+            sources[-1].write_text(source.read_text())
+    includes = [copies, copies.parent, ROOT / FOLDERS[name], ROOT / "tests",
+                BUILD / FOLDERS[name] / f"{name}-shaders"]
+    compile_c(folder / name, "-w", "-DVKSQUARE_NO_MAIN=", *(f"-I{path}" for path in includes), *sources)
 
 
 def describe(result: Result) -> str:

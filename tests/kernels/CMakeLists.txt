@@ -1,0 +1,12 @@
+add_executable(kernel-cases main.c order.c refusals.c shaders.c)
+target_link_libraries(kernel-cases PRIVATE vksquare::gpu)
+foreach(name step reverse grid settings many picture)
+  vksquare_add_shader(kernel-cases ${name}.comp)
+endforeach()
+vksquare_add_shader(kernel-cases types.comp NAME bytes DEFINES TYPE=uint8_t CONSTANT=uint8_t)
+vksquare_add_shader(kernel-cases types.comp NAME shorts DEFINES TYPE=int16_t CONSTANT=int16_t)
+vksquare_add_shader(kernel-cases types.comp NAME halves DEFINES TYPE=float16_t CONSTANT=int)
+vksquare_add_shader(kernel-cases types.comp NAME doubles DEFINES TYPE=double CONSTANT=double)
+vksquare_add_shader(kernel-cases types.comp NAME packed DEFINES TYPE=vec3 CONSTANT=float)
+vksquare_add_shader(kernel-cases types.comp NAME longs
+                    DEFINES TYPE=int64_t CONSTANT=int64_t SUBGROUPS)

@@ -1,0 +1,123 @@
+// What does not fit is refused, and the stream stays usable.
+
+#include "fixture.h"
+
+#include "grid.spv.h"
+#include "picture.spv.h"
+#include "reverse.spv.h"
+#include "settings.spv.h"
+
+// The call before this must have been refused. What comes after it is skipped, until the wait.
+static void expect_refusal(void) {
+    static GpuArray *witness;
+    static GpuKernel *kernel;
+    EXPECT(!gpu_device_array(&stream, 4));
+    if (witness)
+        step(kernel, witness, witness, 1);
+    EXPECT(gpu_wait(&stream) == GPU_REFUSED);
+    EXPECT(!witness || word(witness, 0) == 7);
+    witness = counting(1, 2);
+    kernel = kernel ? kernel : step_kernel();
+    step(kernel, witness, witness, 1); // still queued at the next refusal, which must not drop it
+}
+
+static void bad_arrays(GpuArray *four) {
+    GpuStream other;
+    OK(gpu_connect(&other, NULL));
+    gpu_zero(&stream, gpu_device_array(&other, 4));
+    expect_refusal();
+    gpu_disconnect(&other);
+    gpu_zero(&stream, NULL);
+    expect_refusal();
+    EXPECT(!gpu_host_array(&stream, 0));
+    expect_refusal();
+    GpuArray *five = counting(5, 0);
+    gpu_copy(&stream, four, five, five->size);
+    expect_refusal();
+    gpu_copy(&stream, five, four, five->size);
+    expect_refusal();
+}
+
+void bad_commands(void) {
+    GpuArray *four = counting(4, 0);
+    bad_arrays(four);
+    const GpuShader shaders[] = {REVERSE_SHADER, SETTINGS_SHADER};
+    GpuKernel *kernel = step_kernel();
+    GpuKernel *reverse = gpu_kernel(&stream, &shaders[0], NULL, 0);
+    GpuKernel *settings = gpu_kernel(&stream, &shaders[1], NULL, 0);
+    GpuArray *fours[] = {four, four, four};
+    GpuArray *with_gap[] = {four, NULL};
+    GpuArray *small_block[] = {counting(3, 0), NULL, counting(6, 0)};
+    const uint32_t add = 0;
+    const struct {
+        const GpuKernel *kernel;
+        GpuArray *const *arrays;
+        uint32_t count;
+        const void *push;
+        size_t push_size;
+    } launches[] = {
+        {NULL, fours, 2, &add, 4},      {kernel, fours, 1, &add, 4},
+        {kernel, with_gap, 2, &add, 4}, {kernel, fours, 3, &add, 4},
+        {kernel, fours, 2, &add, 2},    {kernel, fours, 2, NULL, 4},
+        {reverse, fours, 2, NULL, 0},   {settings, small_block, 3, NULL, 0},
+        {settings, fours, 3, NULL, 0},
+    };
+    for (size_t i = 0; i < sizeof launches / sizeof launches[0]; i++) {
+        gpu_launch(&stream, launches[i].kernel, launches[i].arrays, launches[i].count,
+                   launches[i].push, launches[i].push_size, 1, 1, 1);
+        expect_refusal();
+    }
+    EXPECT(word(four, 3) == 3);
+}
+
+static void refuse_kernel(GpuShader shader, const GpuConstant *constants, uint32_t count) {
+    EXPECT(!gpu_kernel(&stream, &shader, constants, count));
+    expect_refusal();
+}
+
+void bad_kernels(void) {
+    const GpuShader settings = SETTINGS_SHADER;
+    const GpuConstant bad[] = {{2, 1}, {0, 1.5}, {0, -1}, {0, 0x1p32}, {1, 0x1p31}, {9, 2}};
+    for (size_t i = 0; i < sizeof bad / sizeof bad[0]; i++)
+        refuse_kernel(settings, &bad[i], 1);
+    const GpuConstant zeros[GPU_MAX_CONSTANTS + 1] = {{0}};
+    refuse_kernel(settings, zeros, 2);
+    refuse_kernel(settings, zeros, GPU_MAX_CONSTANTS + 1);
+    refuse_kernel((GpuShader)STEP_SHADER, zeros, 1);
+    refuse_kernel((GpuShader)PICTURE_SHADER, NULL, 0);
+    refuse_kernel((GpuShader){step_spirv, sizeof step_spirv, "main", 128, 1}, NULL, 0);
+}
+
+// On a device with the minimum limits: one past each of them.
+void over_the_limits(void) {
+    const GpuShader grid = GRID_SHADER;
+    refuse_kernel(grid, (GpuConstant[]){{233, 43}, {234, 3}}, 2);
+    refuse_kernel(grid, (GpuConstant[]){{233, 1}, {235, 65}}, 2);
+    refuse_kernel(grid, (GpuConstant[]){{233, 7}, {0, 4090}}, 2);
+    EXPECT(!gpu_device_array(&stream, (1U << 30) + 1));
+    expect_refusal();
+
+    GpuKernel *kernel = gpu_kernel(&stream, &grid, (GpuConstant[]){{233, 6}, {0, 4090}}, 2);
+    GpuArray *cells = counting(1, 0);
+    const uint32_t size[] = {1, 1, 1};
+    gpu_launch(&stream, kernel, &cells, 1, size, sizeof size, 1, 65536, 1);
+    expect_refusal();
+    gpu_launch(&stream, kernel, &cells, 1, size, sizeof size, UINT32_MAX, 1, 1);
+    expect_refusal();
+    const GpuShader settings = SETTINGS_SHADER;
+    GpuArray *arrays[] = {counting(4097, 0), NULL, counting(6, 0)};
+    gpu_launch(&stream, gpu_kernel(&stream, &settings, NULL, 0), arrays, 3, NULL, 0, 1, 1, 1);
+    expect_refusal();
+    cells = gpu_device_array(&stream, (1 << 27) + 4);
+    gpu_launch(&stream, kernel, &cells, 1, size, sizeof size, 1, 1, 1);
+    expect_refusal();
+    gpu_free_array(&stream, cells);
+}
+
+void not_connected(void) {
+    gpu_disconnect(&stream);
+    EXPECT(!gpu_host_array(&stream, 4) && gpu_wait(&stream) == GPU_REFUSED);
+    EXPECT(gpu_connect(&stream, "no such thing") == GPU_REFUSED);
+    EXPECT(!step_kernel() && gpu_wait(&stream) == GPU_REFUSED);
+    EXPECT(gpu_wait(&stream) == GPU_REFUSED);
+}

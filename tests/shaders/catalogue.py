@@ -1,0 +1,183 @@
+"""Shaders as people paste them: each is the plain one with a change, and has what must come of it."""
+
+from dataclasses import dataclass, field
+from typing import Callable
+
+A = "layout(binding = 0) readonly buffer A { uint a[]; };"
+R = "layout(binding = 1) writeonly buffer R { uint r[]; };"
+B_AND_R = ("layout(binding = 1) readonly buffer B { uint b[]; };"
+           "layout(binding = 2) writeonly buffer R { uint r[]; };")
+PUSH = "layout(push_constant) uniform Push { uint count; };"
+
+
+@dataclass
+class Shader:
+    extension: str = ""
+    size: str = "local_size_x_id = 0"
+    a: str = A
+    r: str = R
+    push: str = PUSH
+    more: str = ""
+    first: str = ""  # statements that every invocation runs
+    guard: str = "i < count"
+    body: str = "r[i] = 3 * a[i];"
+    options: list[str] = field(default_factory=list)  # for glslang
+
+    inputs: int = 1
+    params: int = 0
+    capacity: int = 1000
+    gives: Callable[[int], int] = lambda i: 3 * i
+    says: str = ""  # a pattern for the refusal
+    warns: str = ""  # a pattern for the build's warning
+
+    def text(self):
+        extensions = "".join(f"#extension GL_{name} : require\n" for name in self.extension.split())
+        size = f"layout({self.size}) in;" if self.size else ""
+        return (f"#version 450\n{extensions}{size}\n{self.a}\n{self.r}\n{self.push}\n{self.more}\n"
+                f"void main() {{\n uint i = gl_GlobalInvocationID.x;\n {self.first}\n"
+                f" if ({self.guard}) {{ {self.body} }}\n}}\n")
+
+
+def push(members):
+    return f"layout(push_constant) uniform Push {{ {members} }};"
+
+
+def entries(declaration, entry):
+    """Both buffers as arrays of this type."""
+    return {"a": declaration + A.replace("uint", entry), "r": R.replace("uint", entry)}
+
+
+INT64 = "EXT_shader_explicit_arithmetic_types_int64"
+ARITHMETIC = "KHR_shader_subgroup_arithmetic"
+
+# These need something optional, which lavapipe has and the strict device's no-features lacks.
+OPTIONAL = {
+    "doubles": Shader(body="r[i] = uint(double(a[i]) * 3 + 1e12lf - 1e12lf);", says="Float64"),
+    "longs": Shader(extension=INT64, body="r[i] = uint((uint64_t(a[i]) << 40) * 3 >> 40);", says="Int64"),
+    "subgroups": Shader(extension=ARITHMETIC, first="uint three = subgroupMax(3u);",
+                        body="r[i] = three * a[i];", says="GroupNonUniformArithmetic"),
+}
+
+RIGHT = {
+    "plain": Shader(),
+    "printing": Shader(extension="EXT_debug_printf", first='if (i == 5) debugPrintfEXT("%u", i);'),
+    "named_size": Shader(more="layout(constant_id = 0) const uint WIDTH = 64;",
+                         body="r[gl_WorkGroupID.x * WIDTH + gl_LocalInvocationID.x] = 3 * a[i];"),
+    "other_constant": Shader(more="layout(constant_id = 1) const uint K = 3;", body="r[i] = K * a[i];"),
+    "in_a_function": Shader(more="void put(uint i) { r[i] = 3 * a[i]; } void f(uint i) { put(i); }",
+                            body="f(i);"),
+    "atomic_output": Shader(r=R.replace("writeonly", ""), body="atomicExchange(r[i], 3 * a[i]);"),
+    "two_views": Shader(more="layout(binding = 0) readonly buffer V { uvec4 v[]; };",
+                        body="r[i] = 2 * a[i] + v[i / 4][i % 4];"),
+    "no_qualifiers": Shader(a=A.replace("readonly", ""), r=R.replace("writeonly", "")),
+    "vector_param": Shader(push=push("uint count; uvec2 line;"), params=12,
+                           body="r[i] = line.x * a[i] + line.y;", gives=lambda i: 10 * i + 10),
+
+    # Each of these ran rightly with version 1.0, and must go on doing so.
+    "unused_declarations": Shader(more="""
+        layout(binding = 2) buffer Extra { uint extra[]; };
+        layout(set = 1, binding = 0) uniform Block { uint setting; };
+        layout(binding = 7, r32f) uniform image1D picture;
+        shared uint tile[100000];
+        void never_called() { extra[0] = setting; }"""),
+    "unused_input": Shader(r=B_AND_R, inputs=2),
+    "undeclared_input": Shader(r=R.replace("= 1", "= 2"), inputs=2),
+    "unused_param": Shader(push=push("uint count; float gain;")),
+    "unused_float_first": Shader(push=push("float spare; uint n;"), params=4, capacity=10, guard="i < n"),
+    "no_push_block": Shader(push="", guard="i < a.length()"),
+    "signed_count": Shader(push=push("int count;")),
+    "params_to_spare": Shader(params=16),
+    "other_size_id": Shader(size="local_size_x_id = 5", guard="true"),  # one invocation each, no guard
+    "open_y_and_z": Shader(size="local_size_x_id = 0, local_size_y_id = 1, local_size_z_id = 2"),
+    "flattened_ids": Shader(size="local_size_x = 64", first="i += 512 * gl_GlobalInvocationID.y;"),
+    "one_invocation_for_each_member": Shader(
+        **entries("struct S { uint v[8]; };", "S"), capacity=4100, body="r[i / 8].v[i % 8] = 3 * a[i / 8].v[i % 8];"),
+    "unused_narrow_array": Shader(
+        **entries("", "uvec4"), more="layout(binding = 5) buffer N { uint n[]; };",
+        body="r[i / 4][i % 4] = 3 * a[i / 4][i % 4];"),
+}
+
+# The last entry reaches past the capacity, so the buffers must be longer.
+RAGGED = {
+    "wide_entries": Shader(**entries("struct S { uint v[8]; };", "S"), capacity=4100, guard="8 * i < count",
+                           body="for (uint k = 0; k < 8; k++) r[i].v[k] = 3 * a[i].v[k];"),
+    "mixed_entries": Shader(r="struct S { uint x, y, z, u, v, w, t; };" + R.replace("uint", "S"), capacity=1004,
+                            guard="7 * i < count", gives=lambda i: i // 7, body="r[i] = S(i, i, i, i, i, i, i);"),
+    "header_then_entries": Shader(
+        a="", r="struct S { uint v[5]; }; layout(binding = 0) buffer R { uint n; S r[]; };", inputs=0,
+        first="if (i == 0) n = 7;", guard="1 + 5 * i < count", gives=lambda i: 7, body="r[i].v = uint[5](7, 7, 7, 7, 7);"),
+}
+
+USES = r"input_count {} and params_size 0, but the shader uses binding 0 \(A, read-only\), "
+REFUSED = {
+    "too_few_inputs": Shader(r=B_AND_R, body="r[i] = a[i] + b[i];", says=USES.format(1) +
+                             r"binding 1 \(B, read-only\), binding 2 \(R, written\)\..*Set input_count to 2"),
+    "too_many_inputs": Shader(inputs=2, says=USES.format(2) + r"binding 1 \(R, written\)\..*input_count to 1"),
+    "in_place": Shader(a=A.replace("readonly", ""), body="a[i] *= 3;", says="kernels.h to work in place"),
+    "five_buffers": Shader(r=R.replace("= 1", "= 4"), inputs=3, says="more than four buffers"),
+    "output_first": Shader(a="layout(binding = 1) buffer A { uint a[]; };",
+                           r="layout(binding = 0) buffer R { uint r[]; };", says="output is read-only"),
+    "no_buffers": Shader(body="", says="uses no buffer.*output is read-only or missing"),
+    "doubled_input": Shader(r=B_AND_R.replace("= 1", "= 0"), inputs=2, body="r[i] = a[i] + b[i];",
+                            says="Binding 0 is declared twice"),
+    "doubled_output": Shader(r=B_AND_R.replace("= 2", "= 1"), body="r[i] = a[i] + b[i];",
+                             says="Binding 1 is declared twice"),
+    "set_one": Shader(r=R.replace("binding = 1", "set = 1, binding = 0"), says="descriptor set 1, for R: only set 0"),
+    "uniform_block": Shader(r="layout(binding = 1) uniform B { uint gain; };" + R.replace("= 1", "= 2"), inputs=2,
+                            body="r[i] = gain * a[i];", says="Binding 1 is not a storage buffer"),
+    "texture": Shader(a="layout(binding = 0) uniform usampler2D a;",
+                      more="uint get(usampler2D s) { return texelFetch(s, ivec2(0), 0).x; }",
+                      body="r[i] = get(a);", says="an image or sampler, a at binding 0"),
+    "array_of_buffers": Shader(a="layout(binding = 0) buffer A { uint a[]; } many[2];",
+                               body="r[i] = many[1].a[i];", says="an array of buffers, many at binding 0"),
+
+    "param_forgotten": Shader(push=push("uint count; uint gain;"), body="r[i] = gain * a[i];",
+                              says="params_size 0, but the shader reads 8 bytes"),
+    "param_misaligned": Shader(push=push("uint count; uvec2 line;"), params=8, body="r[i] = line.x * a[i];",
+                               says="params_size 8, but the shader reads 16 bytes.*GLSL aligns vectors"),
+    "float_first": Shader(push=push("float gain; uint count;"), params=4, body="r[i] = uint(gain) * a[i];",
+                          says="start with a float"),
+    "vector_first": Shader(push=push("vec2 line;"), params=4, guard="true", body="r[0] = uint(line.x) * a[0];",
+                           says="start with a float"),
+
+    "two_dimensions": Shader(size="local_size_x = 8, local_size_y = 8", says="8 x 8 x 1, is not one-dimensional"),
+    "open_y": Shader(size="local_size_x_id = 0, local_size_y_id = 1", first="i += 32 * gl_GlobalInvocationID.y;",
+                     says="not one-dimensional"),
+    "own_constant_0": Shader(size="local_size_x = 8", more="layout(constant_id = 0) const uint K = 3;",
+                             body="r[i] = K * a[i];", says="a use of its own for constant_id 0"),
+    "no_size": Shader(size="", capacity=1 << 20, says="65535, but 1048576 is needed, as a workgroup is 1 invocation"),
+    "much_shared": Shader(more="shared vec3 t[4000]; shared float u[1];", first="t[i % 9] = vec3(u[0]);",
+                          says=r"maxComputeSharedMemorySize is \d+, but 64004 is needed"),
+    "shared_by_size": Shader(more="shared uint t[gl_WorkGroupSize.x + 2][gl_WorkGroupSize.x * 4 / 2];",
+                             first="t[0][0] = 1;", says=f"but {130 * 256 * 4} is needed"),
+
+    "halves": Shader(extension="EXT_shader_16bit_storage", **entries("", "uint16_t"),
+                     body="r[i] = uint16_t(3 * uint(a[i]));", says="StorageBuffer16BitAccess.*not 32-bit"),
+    "long_atomics": Shader(extension=f"{INT64} EXT_shader_atomic_int64", body="atomicAdd(r[0], 1ul);",
+                           r="layout(binding = 1) buffer R { uint64_t r[]; };", says="Int64Atomics, which vksquare"),
+    "float_atomics": Shader(extension="EXT_shader_atomic_float", body="atomicAdd(r[0], 1.0);",
+                            r="layout(binding = 1) buffer R { float r[]; };", says="AtomicFloat32AddEXT"),
+    "long_subgroups": Shader(extension=f"{INT64} {ARITHMETIC} EXT_shader_subgroup_extended_types_int64",
+                             body="r[i] = uint(subgroupAdd(uint64_t(a[i])));", says="shaderSubgroupExtendedTypes"),
+    "scalar_layout": Shader(extension="EXT_scalar_block_layout", body="r[i] = a[i].x;",
+                            a="layout(scalar, binding = 0) buffer A { uvec3 a[]; };",
+                            says="scalarBlockLayout, for the layout of A"),
+    "only_an_extension": Shader(extension="AMD_shader_trinary_minmax", body="r[i] = max3(a[i], 1u, 2u);",
+                                says="SPV_AMD_shader_trinary_minmax"),
+    "newer_spirv": Shader(options=["--target-env", "vulkan1.2"], says=r"SPIR-V 1\.5"),
+}
+
+COPY = "r[i] = a[i];"
+PADDED = {
+    "vec3s": Shader(**entries("", "vec3"), body=COPY, warns="takes 16 bytes.* 12-byte"),
+    "std140": Shader(a=A.replace("binding", "std140, binding"), warns="in A, each entry takes 16 bytes.* 4-byte"),
+    "vec3_members": Shader(**entries("struct S { vec3 p; vec3 v; };", "S"), body=COPY, warns="32 bytes.* 24-byte"),
+    "gap_inside": Shader(**entries("struct S { float m; vec2 p; double d; };", "S"), body=COPY, warns="24 bytes"),
+    "mat3s": Shader(**entries("", "mat3"), body=COPY, warns="48 bytes.* 36-byte"),
+    "uniform_floats": Shader(a="layout(binding = 0) uniform A { uint a[4]; };", warns="16 bytes.* 4-byte"),
+    "filled_vec3": Shader(**entries("struct S { vec3 p; float m; };", "S"), body=COPY),
+    "same_gap_as_c": Shader(**entries("struct S { double d; float m; };", "S"), body=COPY),
+    "mat4s": Shader(**entries("", "mat4"), body=COPY),
+}
+
+ALL = {**OPTIONAL, **RIGHT, **RAGGED, **REFUSED, **PADDED}
