@@ -77,7 +77,7 @@ static bool succeeds(GpuStream *stream, VkResult result) {
 
 static VkResult check_stream(const GpuStream *stream) {
     TRY(stream->failure);
-    return stream->other.fence ? VK_SUCCESS : report(GPU_REFUSED, "the stream is not connected");
+    return stream->other.fence ? VK_SUCCESS : REFUSE("the stream is not connected");
 }
 
 // ================================================================================================
@@ -199,7 +199,7 @@ static VkResult begin_command(GpuStream *stream, uint32_t array_count) {
 static VkResult use_array(const GpuStream *stream, GpuArray *array) {
     TRY(check_stream(stream));
     if (!array || array->device != stream->gpu.device)
-        return report(GPU_REFUSED, "an array is NULL, or belongs to another stream");
+        return REFUSE("an array is NULL, or belongs to another stream");
     if (array->data && !array->in_use)
         VK_TRY(vkFlushMappedMemoryRanges(array->device, 1, &array->mapping));
     array->in_use = true;
@@ -249,7 +249,7 @@ static VkResult add_array(GpuStream *stream, size_t size, VkMemoryPropertyFlags 
                           VkMemoryPropertyFlags preferred) {
     TRY(check_stream(stream));
     if (size == 0 || size > SIZE_MAX - 3)
-        return report(GPU_REFUSED, "an array cannot have %zu bytes", size);
+        return REFUSE("an array cannot have %zu bytes", size);
     GpuArray *array = (GpuArray *)calloc(1, sizeof *array);
     if (!array)
         return check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
@@ -314,15 +314,15 @@ static VkResult specialise_kernel(GpuKernel *kernel, const GpuConstant *given, u
         VkSpecializationMapEntry entry = {c.id, 8 * i,
                                           shader->encode_constant(c.id, c.value, &slots[i])};
         if (entry.size == 0)
-            return report(GPU_REFUSED, "the shader has no constant %u for %g", c.id, c.value);
+            return REFUSE("the shader has no constant %u for %g", c.id, c.value);
         for (uint32_t earlier = 0; earlier < i; earlier++)
             if (entries[earlier].constantID == c.id)
-                return report(GPU_REFUSED, "constant %u is given twice", c.id);
+                return REFUSE("constant %u is given twice", c.id);
         entries[info.mapEntryCount++] = entry;
     }
     shader->measure(&info, kernel->workgroup);
     if (!kernel->workgroup[0] || !kernel->workgroup[1] || !kernel->workgroup[2])
-        return report(GPU_REFUSED, "a workgroup must be at least 1 invocation along each axis");
+        return REFUSE("a workgroup must be at least 1 invocation along each axis");
     return compile_shader(&kernel->gpu, &info);
 }
 
@@ -330,9 +330,9 @@ static VkResult specialise_kernel(GpuKernel *kernel, const GpuConstant *given, u
 static VkResult add_kernel(GpuStream *stream, const GpuShader *shader, uint32_t constant_count) {
     TRY(check_stream(stream));
     if (!shader->bindings)
-        return report(GPU_REFUSED, "a kernel needs a NAME_SHADER from vksquare_add_shader");
+        return REFUSE("a kernel needs a NAME_SHADER from vksquare_add_shader");
     if (constant_count > GPU_MAX_CONSTANTS)
-        return report(GPU_REFUSED, "a kernel takes at most %d constants", GPU_MAX_CONSTANTS);
+        return REFUSE("a kernel takes at most %d constants", GPU_MAX_CONSTANTS);
     uint32_t storage = 0, uniform = 0;
     for (uint32_t i = 0; i < shader->bindings->bindingCount; i++) {
         VkDescriptorSetLayoutBinding row = shader->bindings->pBindings[i];
@@ -408,8 +408,8 @@ static inline void gpu_copy(GpuStream *stream, GpuArray *to, GpuArray *from, siz
     // Vulkan allows neither an empty copy nor one onto itself, which would both change nothing.
     VkBufferCopy all = {.size = size};
     if (size > to->size || size > from->size)
-        stream->failure = report(GPU_REFUSED, "cannot copy %zu bytes from an array of %zu to %zu",
-                                 size, from->size, to->size);
+        stream->failure =
+            REFUSE("cannot copy %zu bytes from an array of %zu to %zu", size, from->size, to->size);
     else if (size > 0 && to != from && succeeds(stream, begin_command(stream, 0)))
         vkCmdCopyBuffer(stream->gpu.commands, from->buffer.handle, to->buffer.handle, 1, &all);
 }
@@ -418,25 +418,25 @@ static VkResult check_arguments(const GpuStream *stream, const GpuKernel *kernel
                                 GpuArray *const *arrays, uint32_t count, size_t push_size) {
     TRY(check_stream(stream));
     if (!kernel || kernel->gpu.device != stream->gpu.device)
-        return report(GPU_REFUSED, "the kernel is NULL, or belongs to another stream");
+        return REFUSE("the kernel is NULL, or belongs to another stream");
     const GpuShader *shader = &kernel->gpu.config.shader;
     const VkPhysicalDeviceLimits *limits = &stream->gpu.info.properties.limits;
     if (push_size < shader->push_size)
-        return report(GPU_REFUSED, "the push struct has %zu bytes, but the shader's has %u",
-                      push_size, shader->push_size);
+        return REFUSE("the push struct has %zu bytes, but the shader's has %u", push_size,
+                      shader->push_size);
     uint32_t declared = shader->bindings->bindingCount;
     if (count > declared)
-        return report(GPU_REFUSED, "the launch has %u arrays for %u bindings", count, declared);
+        return REFUSE("the launch has %u arrays for %u bindings", count, declared);
     for (uint32_t i = 0; i < declared; i++) {
         if (shader->bindings->pBindings[i].descriptorCount == 0) // the shader never touches it
             continue;
         if (i >= count || !arrays[i])
-            return report(GPU_REFUSED, "the launch has no array for binding %u", i);
+            return REFUSE("the launch has no array for binding %u", i);
         TRY(use_array(stream, arrays[i]));
         size_t size = arrays[i]->size;
         if (shader->whole_entries(i, size) != size)
-            return report(GPU_REFUSED, "binding %u has %zu bytes, but whole entries take %" PRIu64,
-                          i, size, shader->whole_entries(i, size));
+            return REFUSE("binding %u has %zu bytes, but whole entries take %" PRIu64, i, size,
+                          shader->whole_entries(i, size));
         if (shader->bindings->pBindings[i].descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)
             TRY(check_limit("maxUniformBufferRange", limits->maxUniformBufferRange, size));
         TRY(check_limit("maxStorageBufferRange", limits->maxStorageBufferRange, size));

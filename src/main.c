@@ -129,6 +129,9 @@ static VkResult report(VkResult result, const char *format, ...) {
     return result;
 }
 
+// Reports a request that we turn down. The result is repeated where a static analyser can see it.
+#define REFUSE(...) (report(GPU_REFUSED, __VA_ARGS__), GPU_REFUSED)
+
 // Only negative results are errors: VK_INCOMPLETE, for one, just says that a list was cut short.
 static VkResult check_call(VkResult result, const char *call) {
     if (result >= 0)
@@ -159,7 +162,7 @@ static VkResult check_call(VkResult result, const char *call) {
 // next.
 static VkResult check_limit(const char *name, uint64_t limit, uint64_t needed) {
     const char *format = "the device's %s is %" PRIu64 ", but %" PRIu64 " is needed";
-    return needed <= limit ? VK_SUCCESS : report(GPU_REFUSED, format, name, limit, needed);
+    return needed <= limit ? VK_SUCCESS : REFUSE(format, name, limit, needed);
 }
 
 // ================================================================================================
@@ -462,7 +465,7 @@ static VkResult check_needs(const Gpu *gpu, const VkSpecializationInfo *constant
     const GpuShader *shader = &gpu->config.shader;
     const char *need = shader->unmet_need ? shader->unmet_need(gpu->info.capabilities) : NULL;
     if (need)
-        return report(GPU_REFUSED, "the shader needs %s", need);
+        return REFUSE("the shader needs %s", need);
     const VkPhysicalDeviceLimits *max = &gpu->info.properties.limits;
     uint32_t size[3] = {shader->workgroup_size, 1, 1};
     uint64_t shared = shader->measure ? shader->measure(constants, size) : 0;
@@ -702,16 +705,16 @@ static VkResult check_config(const GpuConfig *config) {
     GpuShader shader = config->shader;
     if (!shader.spirv || !shader.entry_point || !shader.workgroup_size ||
         !shader.elements_per_invocation || !shader.spirv_size)
-        return report(GPU_REFUSED, "every field of the config's shader must be set");
+        return REFUSE("every field of the config's shader must be set");
     if (config->input_count > GPU_MAX_INPUTS)
-        return report(GPU_REFUSED, "input_count must be at most %d", GPU_MAX_INPUTS);
+        return REFUSE("input_count must be at most %d", GPU_MAX_INPUTS);
     if (config->params_size % 4 != 0 || shader.spirv_size % 4 != 0)
-        return report(GPU_REFUSED, "params_size and spirv_size must be multiples of 4 bytes");
+        return REFUSE("params_size and spirv_size must be multiples of 4 bytes");
     if (shader.misfit && shader.misfit(config->input_count, config->params_size))
-        return report(GPU_REFUSED, "the config has input_count %u and params_size %u, but %s",
+        return REFUSE("the config has input_count %u and params_size %u, but %s",
                       config->input_count, config->params_size,
                       shader.misfit(config->input_count, config->params_size));
-    return config->capacity > 0 ? VK_SUCCESS : report(GPU_REFUSED, "capacity must be at least 1");
+    return config->capacity > 0 ? VK_SUCCESS : REFUSE("capacity must be at least 1");
 }
 
 // Does all the slow work, once. Call gpu_close afterwards, whatever the result.
@@ -728,7 +731,7 @@ static inline VkResult gpu_open(Gpu *gpu, const GpuConfig *config) {
     const char *too_many = "the device's maxComputeWorkGroupCount is %u, but %u is needed, as a "
                            "workgroup is %u invocation(s): raise local_size_x, or lower capacity";
     if (needed > limit)
-        return report(GPU_REFUSED, too_many, limit, needed, config->shader.workgroup_size);
+        return REFUSE(too_many, limit, needed, config->shader.workgroup_size);
     TRY(create_pipeline(gpu));
     TRY(create_descriptors(gpu));
     return create_commands(gpu);
@@ -737,12 +740,11 @@ static inline VkResult gpu_open(Gpu *gpu, const GpuConfig *config) {
 // Computes the first `count` elements of gpu->output, and returns when they can be read.
 static inline VkResult gpu_run(Gpu *gpu, uint32_t count, const void *params) {
     if (!gpu->fence) // the last thing that gpu_open makes
-        return report(GPU_REFUSED, "the Gpu is not open: gpu_open failed, or it has been closed");
+        return REFUSE("the Gpu is not open: gpu_open failed, or it has been closed");
     if (count > gpu->config.capacity)
-        return report(GPU_REFUSED, "count %u is over the capacity, %u", count,
-                      gpu->config.capacity);
+        return REFUSE("count %u is over the capacity, %u", count, gpu->config.capacity);
     if ((params != NULL) != (gpu->config.params_size > 0))
-        return report(GPU_REFUSED, "params and the config's params_size go together");
+        return REFUSE("params and the config's params_size go together");
     TRY(begin_commands(gpu));
     if (gpu->config.staged)
         record_upload(gpu);

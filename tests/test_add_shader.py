@@ -106,6 +106,7 @@ class AddShader(ProjectTest):
         self.create(both, ["my-k", "my_k"], {})
         self.assertIn("both define MY_K_SHADER: give one a NAME", self.make(check=False).err)
         for call, message in [("b/my-k.comp", "another NAME"), ("my-k.comp DEFINES X", "another NAME"),
-                              ("k.spv DEFINES X", "takes no DEFINES"), ("k.comp FAST", "unknown argument FAST")]:
+                              ("k.spv DEFINES X", "takes no DEFINES"),
+                              ("k.comp FAST", "unknown argument FAST")]:
             self.create(f"{both}vksquare_add_shader(app {call})", ["my_k"], {})
             self.assertIn(message, " ".join(self.configure(check=False).err.split()))

@@ -87,7 +87,8 @@ class Strict(unittest.TestCase):
                          ["Int8", "Int16", "Float16", "Float64", "Int64"])
 
     def test_refusals_name_the_limit(self):
-        said = messages("over_the_limits", "nvidia,minimum-limits") + messages("many_arrays", "minimum-limits")
+        said = messages("over_the_limits", "nvidia,minimum-limits") + messages("many_arrays",
+                                                                               "minimum-limits")
         self.assertEqual([re.fullmatch(r"the device's (\w+) is (\d+), but (\d+) is needed", line).groups()
                           for line in said], [
             ("maxComputeWorkGroupInvocations", "128", "129"),

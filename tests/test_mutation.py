@@ -1,4 +1,4 @@
-"""Each line in mutation/mutants.py is needed: without it a test of the suite fails, for the expected reason."""
+"""Each line in mutation/mutants.py is needed: without it a test fails, for the expected reason."""
 
 import dataclasses
 import os

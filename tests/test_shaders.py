@@ -121,7 +121,8 @@ class Modules(unittest.TestCase):
         module = self.module("k.comp", Shader().text())
         self.check_stops(module, "has no function Main: name one with ENTRY_POINT (main)", entry_point="Main")
         whole = module.read_bytes()
-        for damaged, message in [(b"", "not a SPIR-V"), (b"text" * 9, "not a SPIR-V"), (whole[:-1], "not a SPIR-V"),
+        for damaged, message in [(b"", "not a SPIR-V"), (b"text" * 9, "not a SPIR-V"),
+                                 (whole[:-1], "not a SPIR-V"),
                                  (whole[:-4], "cut short"), (whole[:40], "cut short"),
                                  (whole[:20] + bytes(8) + whole[20:], "damaged")]:
             module.write_bytes(damaged)
@@ -130,7 +131,8 @@ class Modules(unittest.TestCase):
 
     def test_the_only_entry_point_needs_no_naming(self):
         text = (ROOT / "examples/hlsl/square.hlsl").read_text()
-        self.assertEqual(embed(self.module("k.hlsl", text, "-fshader-stage=comp", "-fentry-point=Main")).code, 0)
+        self.assertEqual(embed(self.module("k.hlsl", text, "-fshader-stage=comp",
+                                           "-fentry-point=Main")).code, 0)
         found = facts(self.folder / "k.spv.h")
         self.assertIn("binding 0 (numbers, read-only), binding 1 (squares, written)", found)
         self.assertRegex(found, r'(?s)entry_point = "Main".*workgroup_size = 64.*push_size = 4')
