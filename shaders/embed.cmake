@@ -239,9 +239,9 @@ endfunction()
 # ==================================================================================================
 
 # The numbers here and below are those of the SPIR-V specification, which never change.
-set(OPCODES Name=5 Extension=10 ExtInst=12 EntryPoint=15 ExecutionMode=16 Capability=17 TypeBool=20
-    TypeInt=21 TypeFloat=22 TypeVector=23 TypeMatrix=24 TypeImage=25 TypeSampler=26
-    TypeSampledImage=27 TypeArray=28 TypeRuntimeArray=29 TypeStruct=30 TypePointer=32
+set(OPCODES Name=5 Extension=10 ExtInstImport=11 ExtInst=12 EntryPoint=15 ExecutionMode=16
+    Capability=17 TypeBool=20 TypeInt=21 TypeFloat=22 TypeVector=23 TypeMatrix=24 TypeImage=25
+    TypeSampler=26 TypeSampledImage=27 TypeArray=28 TypeRuntimeArray=29 TypeStruct=30 TypePointer=32
     TypeForwardPointer=39 ConstantTrue=41 ConstantFalse=42 Constant=43 ConstantComposite=44
     SpecConstantTrue=48 SpecConstantFalse=49 SpecConstant=50 SpecConstantComposite=51
     SpecConstantOp=52 FunctionCall=57 Variable=59 ImageTexelPointer=60 Load=61 Store=62
@@ -786,22 +786,30 @@ function(need_left_off what)
   add_need(never "${what}, which vksquare does not switch on: do without it")
 endfunction()
 
+# A module names its extensions, and the sets of built-in functions that it imports.
+function(find_extensions declarations)
+  find(instructions "${declarations}" Extension ExtInstImport)
+  foreach(instruction IN LISTS instructions)
+    take("${instruction}")
+    if(op STREQUAL ExtInstImport)
+      list(POP_FRONT rest)
+    endif()
+    decode_string(name "${rest}")
+    string(REPLACE SPV_KHR_ "" short "${name}")
+    if(short STREQUAL non_semantic_info)
+      add_need(${BIT_PRINTF} "${name} (for debugPrintfEXT), which the device lacks")
+    elseif(name MATCHES "^SPV_" AND NOT short IN_LIST CORE_EXTENSIONS)
+      need_left_off(${name})
+    endif()
+  endforeach()
+endfunction()
+
 # A capability that is newer than the tables is named by the extension that comes with it.
 function(find_capabilities declarations)
-  find(instructions "${declarations}" Capability Extension)
+  find(instructions "${declarations}" Capability)
   set(unnamed "")
   foreach(instruction IN LISTS instructions)
     take("${instruction}")
-    if(op STREQUAL Extension)
-      decode_string(name "${rest}")
-      string(REPLACE SPV_KHR_ "" short "${name}")
-      if(short STREQUAL non_semantic_info)
-        add_need(${BIT_PRINTF} "${name} (for debugPrintfEXT), which the device lacks")
-      elseif(NOT short IN_LIST CORE_EXTENSIONS)
-        need_left_off(${name})
-      endif()
-      continue()
-    endif()
     math(EXPR number "${rest}")
     if(";${SWITCHED_ON}" MATCHES ";${number}=([0-9]+):([^;]+)")
       add_need(${CMAKE_MATCH_1} "${CMAKE_MATCH_2}, which the device lacks")
@@ -813,6 +821,7 @@ function(find_capabilities declarations)
       list(APPEND unnamed ${number})
     endif()
   endforeach()
+  find_extensions("${declarations}")
   foreach(number IN LISTS unnamed)
     need_left_off("SPIR-V capability ${number}")
   endforeach()

@@ -445,8 +445,8 @@ static VkResult check_arguments(const GpuStream *stream, const GpuKernel *kernel
 }
 
 // Binds the kernel and a fresh descriptor set that points at the arrays, and pushes the struct.
-static VkResult pass_arguments(const Gpu *gpu, const Gpu *kernel, GpuArray *const *arrays,
-                               const void *push) {
+static VkResult bind_kernel(const Gpu *gpu, const Gpu *kernel, GpuArray *const *arrays,
+                            uint32_t count, const void *push) {
     VkDescriptorSetAllocateInfo set_info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                             .descriptorPool = gpu->descriptor_pool,
                                             .descriptorSetCount = 1,
@@ -454,7 +454,7 @@ static VkResult pass_arguments(const Gpu *gpu, const Gpu *kernel, GpuArray *cons
     VkDescriptorSet set;
     VK_TRY(vkAllocateDescriptorSets(gpu->device, &set_info, &set));
     const VkDescriptorSetLayoutCreateInfo *bindings = kernel->config.shader.bindings;
-    for (uint32_t i = 0; i < bindings->bindingCount; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         if (bindings->pBindings[i].descriptorCount == 0)
             continue;
         VkDescriptorBufferInfo target = {arrays[i]->buffer.handle, 0, arrays[i]->size};
@@ -491,7 +491,7 @@ static inline void gpu_launch(GpuStream *stream, const GpuKernel *kernel, GpuArr
         ok = succeeds(stream, check_limit("maxComputeWorkGroupCount", most[i], groups[i]));
     }
     ok = ok && succeeds(stream, begin_command(stream, array_count));
-    if (ok && succeeds(stream, pass_arguments(&stream->gpu, &kernel->gpu, arrays, push)))
+    if (ok && succeeds(stream, bind_kernel(&stream->gpu, &kernel->gpu, arrays, array_count, push)))
         vkCmdDispatch(stream->gpu.commands, groups[0], groups[1], groups[2]);
 }
 

@@ -216,7 +216,7 @@ static GpuInfo describe_device(VkPhysicalDevice handle) {
     // Queues come in families, and some only copy or decode video. Family 0 need not compute.
     // One that can compute can always copy too. We take the last: where there is a family that
     // computes but cannot draw, drivers list it later, and on NVIDIA's GPUs it is the faster.
-    VkQueueFamilyProperties families[32];
+    VkQueueFamilyProperties families[32] = {{0}}; // SwiftShader does not write back the count
     uint32_t count = sizeof families / sizeof families[0];
     vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families);
     for (uint32_t i = 0; i < count; i++)

@@ -82,7 +82,7 @@ class Files(unittest.TestCase):
         (self.folder / "five").write_text("5\n")
         with open(self.folder / "five", "rb") as file:
             result = vksquare(stdin=file)
-            self.assertEqual((result.code, result.out, file.read()), (0, DEMO, b"5\n"))
+            self.assertEqual((result.code, result.out, file.read()), (0, DEMO, b"5\n"), result)
             self.assertIn("standard input was not read", result.err)
             self.assertRegex(vksquare(stdin=file).err, ONLY_THE_DEVICE)
 

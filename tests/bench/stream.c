@@ -99,7 +99,8 @@ static void measure_tiny_launch(const Bench *bench, GpuStream *stream) {
     GpuKernel *kernel = gpu_kernel(stream, &shader, NULL, 0);
     GpuArray *cells[] = {gpu_host_array(stream, sizeof(float)),
                          gpu_host_array(stream, sizeof(float))};
-    wait_or_exit(stream);
+    if (!cells[0] || !cells[1])
+        exit(1);
     Samples samples = {0};
     while (wants_more(&samples, bench->runs)) {
         double start = now_ms();
