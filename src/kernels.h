@@ -126,6 +126,12 @@ static VkResult create_device_with_extras(Gpu *gpu) {
     // clang-format on
     for (uint32_t i = 0; i < sizeof has / sizeof has[0]; i++)
         gpu->info.capabilities |= has[i] ? (uint32_t)GPU_PRINTF << (i + 1) : 0U;
+
+    // A family that computes but cannot draw runs a long chain of launches faster on NVIDIA's GPUs.
+    const VkQueueFlags both = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT;
+    for (int32_t i = 0; i < GPU_MAX_FAMILIES; i++)
+        if ((gpu->info.families[i].queueFlags & both) == VK_QUEUE_COMPUTE_BIT)
+            gpu->info.family = i;
     return create_device(gpu, &halves);
 }
 
@@ -376,9 +382,8 @@ static inline void gpu_free_kernel(GpuStream *stream, GpuKernel *kernel) {
         }
 }
 
-// Waits for the commands so far, and frees everything. Calling it twice is harmless.
+// Frees everything, and so waits for the commands that use it. Calling it twice is harmless.
 static inline void gpu_disconnect(GpuStream *stream) {
-    drain_stream(stream);
     while (stream->arrays)
         gpu_free_array(stream, stream->arrays);
     while (stream->kernels)
@@ -403,14 +408,13 @@ static inline void gpu_zero(GpuStream *stream, GpuArray *array) {
 
 // Copies the first `size` bytes. The arguments are in the order of memcpy's.
 static inline void gpu_copy(GpuStream *stream, GpuArray *to, GpuArray *from, size_t size) {
-    if (!succeeds(stream, use_array(stream, to)) || !succeeds(stream, use_array(stream, from)))
-        return;
+    bool ok = succeeds(stream, use_array(stream, to)) && succeeds(stream, use_array(stream, from));
     // Vulkan allows neither an empty copy nor one onto itself, which would both change nothing.
     VkBufferCopy all = {.size = size};
-    if (size > to->size || size > from->size)
+    if (ok && (size > to->size || size > from->size))
         stream->failure =
             REFUSE("cannot copy %zu bytes from an array of %zu to %zu", size, from->size, to->size);
-    else if (size > 0 && to != from && succeeds(stream, begin_command(stream, 0)))
+    else if (ok && size > 0 && to != from && succeeds(stream, begin_command(stream, 0)))
         vkCmdCopyBuffer(stream->gpu.commands, from->buffer.handle, to->buffer.handle, 1, &all);
 }
 
@@ -453,19 +457,17 @@ static VkResult bind_kernel(const Gpu *gpu, const Gpu *kernel, GpuArray *const *
                                             .pSetLayouts = &kernel->set_layout};
     VkDescriptorSet set;
     VK_TRY(vkAllocateDescriptorSets(gpu->device, &set_info, &set));
-    const VkDescriptorSetLayoutCreateInfo *bindings = kernel->config.shader.bindings;
+    const VkDescriptorSetLayoutBinding *bindings = kernel->config.shader.bindings->pBindings;
     for (uint32_t i = 0; i < count; i++) {
-        if (bindings->pBindings[i].descriptorCount == 0)
+        if (bindings[i].descriptorCount == 0)
             continue;
         VkDescriptorBufferInfo target = {arrays[i]->buffer.handle, 0, arrays[i]->size};
-        VkWriteDescriptorSet update = {
-            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-            .dstSet = set,
-            .dstBinding = i,
-            .descriptorCount = 1,
-            .descriptorType = bindings->pBindings[i].descriptorType,
-            .pBufferInfo = &target,
-        };
+        VkWriteDescriptorSet update = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                       .dstSet = set,
+                                       .dstBinding = i,
+                                       .descriptorCount = 1,
+                                       .descriptorType = bindings[i].descriptorType,
+                                       .pBufferInfo = &target};
         vkUpdateDescriptorSets(gpu->device, 1, &update, 0, NULL);
     }
     vkCmdBindPipeline(gpu->commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->pipeline);

@@ -32,7 +32,7 @@
 #include <vulkan/vulkan.h>
 
 // Every device can bind four storage buffers to a shader, and one of them is the output.
-enum { GPU_MAX_INPUTS = 3, GPU_MAX_DEVICES = 64 };
+enum { GPU_MAX_INPUTS = 3, GPU_MAX_DEVICES = 64, GPU_MAX_FAMILIES = 32 };
 
 // What a shader may need beyond 32-bit arithmetic. The lower 16 bits are VkSubgroupFeatureFlags.
 enum { GPU_FLOAT64 = 1 << 16, GPU_INT64 = 1 << 17, GPU_PRINTF = 1 << 18 };
@@ -49,6 +49,7 @@ typedef struct GpuShader {
     // Vulkan never checks that a shader gets what it expects; a mismatch just gives wrong numbers.
     // So the build also writes down the answers to these questions. Skip them on a first reading.
     // In a GpuShader that is filled in by hand they are zero, and nothing is checked.
+
     // How many bytes of push constants does it declare?
     uint32_t push_size;
     // Why can it not run with this config, or with these capabilities? NULL means that it can.
@@ -76,6 +77,7 @@ typedef struct GpuInfo {
     VkPhysicalDevice handle;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
+    VkQueueFamilyProperties families[GPU_MAX_FAMILIES];
     VkDeviceSize largest_allocation;
     uint32_t capabilities; // what shaders may use: GPU_FLOAT64 and the like
     const char *kind;
@@ -214,13 +216,11 @@ static GpuInfo describe_device(VkPhysicalDevice handle) {
     vkGetPhysicalDeviceMemoryProperties(handle, &info.memory);
 
     // Queues come in families, and some only copy or decode video. Family 0 need not compute.
-    // One that can compute can always copy too. We take the last: where there is a family that
-    // computes but cannot draw, drivers list it later, and on NVIDIA's GPUs it is the faster.
-    VkQueueFamilyProperties families[32] = {{0}}; // SwiftShader does not write back the count
-    uint32_t count = sizeof families / sizeof families[0];
-    vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families);
-    for (uint32_t i = 0; i < count; i++)
-        if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)
+    // One that can compute can always copy too.
+    uint32_t count = GPU_MAX_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, info.families);
+    for (uint32_t i = 0; i < count && info.family < 0; i++)
+        if (info.families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)
             info.family = (int32_t)i;
 
     // Both lists are in the order of VkPhysicalDeviceType.

@@ -11,15 +11,17 @@ layout(binding = 1) writeonly buffer Sums { uint sums[]; };
 shared uint partial[gl_WorkGroupSize.x];
 
 void main() {
-    // Neighbours read neighbouring entries, and then all move on by the size of the launch.
-    uint stride = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
+    // A workgroup's share is a run of whole rounds. In each, neighbours read neighbouring entries.
+    uint me = gl_LocalInvocationID.x;
+    uint per_round = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
+    uint share = (numbers.length() + per_round - 1) / per_round * gl_WorkGroupSize.x;
+    uint end = min(numbers.length(), (gl_WorkGroupID.x + 1) * share);
     uvec4 four = uvec4(0);
-    for (uint i = gl_GlobalInvocationID.x; i < numbers.length(); i += stride)
+    for (uint i = gl_WorkGroupID.x * share + me; i < end; i += gl_WorkGroupSize.x)
         four += numbers[i];
     uint mine = four.x + four.y + four.z + four.w;
 
     // No invocation has returned, even if it had nothing to add: all must reach each barrier().
-    uint me = gl_LocalInvocationID.x;
 #ifdef SUBGROUPS
     // The invocations of a subgroup run side by side, and can add up without memory.
     if (me == 0)
@@ -32,9 +34,9 @@ void main() {
 #else
     partial[me] = mine;
     barrier();
-    for (uint active_count = gl_WorkGroupSize.x / 2; active_count > 0; active_count /= 2) {
-        if (me < active_count)
-            partial[me] += partial[me + active_count];
+    for (uint adders = gl_WorkGroupSize.x / 2; adders > 0; adders /= 2) {
+        if (me < adders)
+            partial[me] += partial[me + adders];
         barrier();
     }
 #endif

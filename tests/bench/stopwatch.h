@@ -11,10 +11,7 @@ typedef struct Stopwatch {
 } Stopwatch;
 
 static VkResult create_stopwatch(const Gpu *gpu, Stopwatch *watch) {
-    VkQueueFamilyProperties families[32];
-    uint32_t count = sizeof families / sizeof families[0];
-    vkGetPhysicalDeviceQueueFamilyProperties(gpu->info.handle, &count, families);
-    uint32_t bits = families[gpu->info.family].timestampValidBits;
+    uint32_t bits = gpu->info.families[gpu->info.family].timestampValidBits;
     watch->pool = VK_NULL_HANDLE;
     if (bits == 0)
         return VK_SUCCESS;

@@ -127,10 +127,10 @@ void measure_stream(const Bench *bench, uint32_t sum_count) {
     measure_plate(bench, &stream, 128, is_modest ? 21 : 1001);
     if (!is_modest)
         measure_plate(bench, &stream, 2048, 1001);
-    if (is_modest || device->limits.maxComputeWorkGroupInvocations < 256)
+    if (is_modest || device->limits.maxComputeWorkGroupInvocations < 512)
         measure_sum(bench, &stream, sum_count < 1 << 20 ? sum_count : 1 << 20, 128, 16);
     else
-        measure_sum(bench, &stream, sum_count, 256, 4096);
+        measure_sum(bench, &stream, sum_count, 512, 16384);
     measure_tiny_launch(bench, &stream);
     gpu_disconnect(&stream);
 }

@@ -115,7 +115,7 @@ MUTANTS = [
            "profiles.Choice.test_ranking", r"'\(discrete GPU\)' not found in .*integrated",
            "devices=cpu+discrete"),
     Mutant("compute-family", "the first queue family is taken",
-           "info.family = (int32_t)i;", "info.family = 0;",
+           "if (info.families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)", "",
            "profiles.Streams.test_copy_family_first", "family 0 cannot compute", "copy-family-first"),
     Mutant("version", "a Vulkan 1.0 device is not skipped",
            "&& info.properties.apiVersion >= VK_API_VERSION_1_1", "",
