@@ -6,12 +6,16 @@ import subprocess
 import sys
 import unittest
 
+from bench.compare import ratios
 from harness import BUILD, ROOT, program, succeed
 from mutation.mutants import MUTANTS
 
 PAGES = {page: page.read_text() for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 README = PAGES[ROOT / "README.md"]
 MAIN = (ROOT / "src/main.c").read_text()
+KERNELS = (ROOT / "src/kernels.h").read_text()
+TABLE = ROOT / "docs/performance.csv"
+ROWS = list(csv.DictReader(TABLE.read_text().splitlines()))
 
 
 def find_all(pattern):
@@ -23,6 +27,12 @@ def find_all(pattern):
 def code_lines(text):
     """Without comments, blank lines and indentation."""
     return [line for line in (re.sub(r"//.*", "", line).strip() for line in text.splitlines()) if line]
+
+
+def wrong_ratios(text):
+    """A ratio may stand only in a table's row, under the name that compare.py gives it."""
+    right = {f"| {name} | {ratio:.2f}x |" for name, (ratio, _) in ratios(ROWS).items()}
+    return [line for line in text.splitlines() if re.search(r"\d\.\d+x\b", line) and line not in right]
 
 
 class Docs(unittest.TestCase):
@@ -47,36 +57,55 @@ class Docs(unittest.TestCase):
             with self.subTest(command):
                 self.assertEqual(*(re.sub(r"llvmpipe \(.*?\)", "", text) for text in (shown, printed)))
 
+    def test_broken_programs_differ_as_shown(self):
+        for _, match in find_all(r"(?s)```diff\n\$ (.*?)\n(.*?)```"):
+            printed = succeed(match[1].split(), cwd=ROOT, alarms=True).out
+            _, good, bad = (part.split("\n  ")[1:] for part in re.split(r"\n(?=\S)", printed.rstrip()))
+            self.assertEqual(match[2].splitlines(), [*(f"-{line}" for line in good if line not in bad),
+                                                     *(f"+{line}" for line in bad if line not in good)])
+
     def test_options(self):
         listed = set(re.findall(r"--\w+", succeed([*program("vksquare"), "--help"]).out))
-        table = "".join(re.findall(r"^\| `--.*?\|", README, re.M))
+        table = "".join(re.findall(r"^\| `-.*?\|", PAGES[ROOT / "docs/command-line.md"], re.M))
         self.assertEqual(set(re.findall(r"--\w+", table)), listed)
 
     def test_size_claims(self):
-        walk = MAIN.partition("#ifndef VKSQUARE_NO_MAIN")[0]
-        self.assertIn(f"{len(code_lines(walk))} lines of code for the six steps, "
-                      f"and {len(code_lines(MAIN))} with", README)
-        self.assertIn(f"any of {len(MUTANTS) - 1} delicate lines", README)  # less the planted error
+        main, kernels = len(code_lines(MAIN)), len(code_lines(KERNELS))
+        self.assertIn(f"`main.c` is {main} lines of code and `kernels.h` {kernels},", README)
+        self.assertTrue(main <= 600 and kernels <= 380, "the lessons must stay short")
+        self.assertIn(f"any of {len(MUTANTS) - 1} easily forgotten", README)  # less the planted error
 
     def test_names_exist(self):
-        for _, match in find_all(r"`((?:gpu|create|record|pick|allocate|submit|invalidate)_\w+)`"):
-            self.assertIn(f" {match[1]}(", MAIN)
-        for _, match in find_all(r"`((?:tests|src|shaders|\.ci)/[\w./-]+)"):
+        verbs = "gpu|create|record|pick|allocate|submit|wait|compile|begin|change|count|padded"
+        for _, match in find_all(rf"`((?:{verbs})_\w+)`"):
+            self.assertRegex(MAIN + KERNELS, rf"[ *]{match[1]}\(")
+        for _, match in find_all(r"(?m)^(?:VkResult|void|bool|Gpu\w+) \*?gpu_[^;]+"):
+            self.assertIn(" ".join(match[0].split()), " ".join((MAIN + KERNELS).split()))
+        for _, match in find_all(r"`((?:tests|src|shaders|examples|\.ci)/[\w./-]+)"):
             self.assertTrue((ROOT / match[1]).exists(), match[1])
+        for page, match in find_all(r'<img src="(.*?)"'):
+            self.assertTrue((page.parent / match[1]).exists(), match[1])
 
     def test_links(self):
-        for page, match in find_all(r"\]\(([^)#]+)(?:#([\w-]+))?\)"):
+        for page, match in find_all(r"\]\((?!https:)([^)#]+)(?:#([\w-]+))?\)"):
             target = (page.parent / match[1]).resolve()
             self.assertTrue(target.exists(), match[0])
             if match[2]:
                 self.assertRegex(PAGES[target].lower(), rf"\n#+ {match[2].replace('-', ' ')}\n")
 
+    def test_ratios_come_from_the_csv(self):
+        for page, text in PAGES.items():
+            self.assertEqual(wrong_ratios(text), [], page)
+        planted, count = re.subn(r"\d(\.\d\dx)", r"9\1", README)
+        self.assertTrue(len(wrong_ratios(planted)) == count > 0)
+
     def test_chart_and_tables_come_from_the_csv(self):
-        table = ROOT / "docs/performance.csv"
-        chart = subprocess.check_output([sys.executable, ROOT / "tests/bench/chart.py", table], text=True)
+        chart = subprocess.check_output([sys.executable, ROOT / "tests/bench/chart.py", TABLE], text=True)
         self.assertEqual(chart, (ROOT / "docs/performance.svg").read_text())
-        rows = {row["measure"]: row for row in csv.DictReader(table.read_text().splitlines())}
-        for _, match in find_all(r"\n\| `([\w -]*\w)` \|[^|]+\| ([\d.]+) \| ([\d.,]*) \|"):
+        rows = {row["measure"]: row for row in ROWS}
+        for page, match in find_all(r"\n\| `([\w -]*\w)` \|[^|]+\| ([\d.]+) \| ([\d.,]*) \|"):
+            if page.name != "performance.md":
+                continue
             for shown, column in [(match[2], "median_ms"), (match[3], "gb_per_s")]:
                 if shown:
                     ratio = float(shown.replace(",", "")) / float(rows[match[1]][column])

@@ -151,7 +151,7 @@ REFUSED = {
     "two_dimensions": Shader(size="local_size_x = 8, local_size_y = 8",
                              says="8 x 8 x 1, is not one-dimensional"),
     "open_y": Shader(size="local_size_x_id = 0, local_size_y_id = 1",
-                     first="i += 32 * gl_GlobalInvocationID.y;",
+                     first="i = i % 32 + 32 * gl_GlobalInvocationID.y;",
                      says="not one-dimensional"),
     "own_constant_0": Shader(size="local_size_x = 8", more="layout(constant_id = 0) const uint K = 3;",
                              body="r[i] = K * a[i];", says="a use of its own for constant_id 0"),
