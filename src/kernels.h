@@ -135,9 +135,8 @@ static VkResult create_device_with_extras(Gpu *gpu) {
     return create_device(gpu, &halves);
 }
 
-// Each launch gets a descriptor set of its own, as one that is in use cannot be changed. A batch
-// has room for 16 arrays a command, and for a last launch with all the 1,024 that a shader can
-// have.
+// Each launch gets a descriptor set of its own, as one that is in use cannot be changed. The pool
+// holds 16 arrays for each command, and 1,024 more: the most that a last launch can have.
 static VkResult create_pools(Gpu *gpu) {
     VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 16 * GPU_BATCH + 1024},
                                     {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 16 * GPU_BATCH + 1024}};
@@ -190,7 +189,8 @@ static VkResult begin_command(GpuStream *stream, uint32_t array_count) {
         VK_TRY(vkResetDescriptorPool(gpu->device, gpu->descriptor_pool, 0));
         TRY(begin_commands(gpu));
     }
-    stream->recorded += 1 + array_count / 16;
+    stream->recorded += 1 + array_count / 16; // many arrays take the room of several commands
+
     // Left alone, two shaders run at once, and the second reads what the first has yet to write. A
     // barrier reaches back to all earlier commands on the queue, those of other batches too.
     // VK_ACCESS_MEMORY_READ_BIT and its twin would be shorter, but cost twice as much on NVIDIA.

@@ -160,8 +160,7 @@ static VkResult check_call(VkResult result, const char *call) {
 #define VK_CHECK(call) check_call(call, #call)
 #define VK_TRY(call) TRY(check_call(call, #call))
 
-// Drivers do not check their limits. What works beyond one on this device gives garbage on the
-// next.
+// Drivers do not check their limits. What works beyond one here gives garbage on the next GPU.
 static VkResult check_limit(const char *name, uint64_t limit, uint64_t needed) {
     const char *format = "the device's %s is %" PRIu64 ", but %" PRIu64 " is needed";
     return needed <= limit ? VK_SUCCESS : REFUSE(format, name, limit, needed);
@@ -245,8 +244,7 @@ static GpuInfo describe_device(VkPhysicalDevice handle) {
     return info;
 }
 
-// One or two digits are an index. Anything else, "4090" too, is part of the text in any letter
-// case.
+// One or two digits are an index. Anything else, "4090" too, is sought in the text, ignoring case.
 static bool device_matches(const char *wanted, uint32_t index, const char *text) {
     size_t length = strlen(wanted);
     if (length > 0 && length <= 2 && strspn(wanted, "0123456789") == length)
@@ -370,7 +368,8 @@ static VkResult allocate_memory(const Gpu *gpu, const VkMemoryRequirements *need
     return result;
 }
 
-// A buffer must declare every use: a shader may take ours, and they may be either end of a copy.
+// A buffer must declare every use. Ours may be a shader's storage or its small, read-only
+// ("uniform") settings, and either end of a copy.
 static VkResult create_buffer(const Gpu *gpu, VkDeviceSize size, VkMemoryPropertyFlags required,
                               VkMemoryPropertyFlags preferred, GpuBuffer *buffer) {
     TRY(check_limit("maxMemoryAllocationSize", gpu->info.largest_allocation, size));
@@ -397,8 +396,8 @@ static VkResult create_buffer(const Gpu *gpu, VkDeviceSize size, VkMemoryPropert
 }
 
 // A shader touches a whole ivec4 even if only one element of it counts, and an access that is
-// partly out of bounds is undefined. So pad to whole invocations, to 16 bytes, and to whole array
-// entries.
+// partly out of bounds is undefined. So pad to whole invocations, to 16 bytes, and to whole
+// entries of the shader's array.
 static VkDeviceSize padded_size(const GpuConfig *config, uint32_t binding) {
     uint64_t size = config->capacity * (uint64_t)sizeof(uint32_t);
     uint64_t step = 16 * (uint64_t)config->shader.elements_per_invocation;
@@ -460,7 +459,8 @@ static VkResult create_layouts(Gpu *gpu, const VkDescriptorSetLayoutCreateInfo *
     return VK_SUCCESS;
 }
 
-// A shader that asks too much of the device may well compile, and then do anything.
+// A shader that asks too much of the device may well compile, and then do anything. Skip this check
+// on a first reading.
 static VkResult check_needs(const Gpu *gpu, const VkSpecializationInfo *constants) {
     const GpuShader *shader = &gpu->config.shader;
     const char *need = shader->unmet_need ? shader->unmet_need(gpu->info.capabilities) : NULL;
@@ -584,6 +584,7 @@ static VkResult create_commands(Gpu *gpu) {
     VK_TRY(vkCreateCommandPool(gpu->device, &pool_info, NULL, &pool));
     gpu->command_pool = pool;
 
+    // Its level is left at zero, "primary": the kind that can be submitted.
     VkCommandBufferAllocateInfo commands_info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
         .commandPool = pool,
@@ -726,12 +727,15 @@ static inline VkResult gpu_open(Gpu *gpu, const GpuConfig *config) {
     TRY(pick_device(gpu, config->device));
     TRY(create_device(gpu, NULL));
     TRY(create_buffers(gpu));
+
+    // Refuse now a capacity that gpu_run could not cover with one dispatch.
     uint32_t limit = gpu->info.properties.limits.maxComputeWorkGroupCount[0];
     uint32_t needed = count_workgroups(&config->shader, config->capacity);
     const char *too_many = "the device's maxComputeWorkGroupCount is %u, but %u is needed, as a "
                            "workgroup is %u invocation(s): raise local_size_x, or lower capacity";
     if (needed > limit)
         return REFUSE(too_many, limit, needed, config->shader.workgroup_size);
+
     TRY(create_pipeline(gpu));
     TRY(create_descriptors(gpu));
     return create_commands(gpu);
@@ -792,16 +796,20 @@ static void print_ten(const char *label, const int32_t *numbers) {
 }
 
 int main(void) {
+    // Open: steps 1 to 4.
     GpuConfig config = {.shader = SQUARE_SHADER, .input_count = 1, .capacity = 10};
     Gpu gpu;
     bool ok = gpu_open(&gpu, &config) == VK_SUCCESS;
 
+    // Fill the input in place: this pointer leads to memory that the device can reach.
     int32_t *numbers = (int32_t *)gpu.input[0];
     for (int32_t i = 0; ok && i < 10; i++)
         numbers[i] = i;
 
+    // Run: steps 5 and 6.
     ok = ok && gpu_run(&gpu, 10, NULL) == VK_SUCCESS;
 
+    // Print, and close whatever happened. A step that failed has already said why.
     if (ok) {
         print_ten("input: ", numbers);
         print_ten("output:", (const int32_t *)gpu.output);
