@@ -401,24 +401,49 @@ function(read_constant instruction)
   endif()
 endfunction()
 
+function(note_operation id operation a b c)
+  if(NOT DEFINED formula_${a} OR (NOT b STREQUAL "" AND NOT DEFINED formula_${b}))
+    note(formula_${id} 1U) # made from something unknown: count the least that a length can be
+  elseif(operation EQUAL 169) # Select
+    note(formula_${id} "(${formula_${a}} ? ${formula_${b}} : ${formula_${c}})")
+  elseif(NOT b STREQUAL "")
+    note(formula_${id} "vksquare_operate(${operation}, ${formula_${a}}, ${formula_${b}})")
+  else()
+    note(formula_${id} "vksquare_operate(${operation}, ${formula_${a}}, 0)")
+  endif()
+endfunction()
+
 # A constant that is worked out from others, such as the length in `shared float tile[WIDTH + 2]`.
 function(read_constant_operation instruction)
-  take("${instruction}" type id operation a b c)
+  take("${instruction}" type id operation a b)
   math(EXPR operation "${operation}")
-  if(operation EQUAL 81 AND DEFINED parts_${a}) # CompositeExtract, as in gl_WorkGroupSize.x
-    math(EXPR index "${b}")
-    list(GET parts_${a} ${index} part)
-    set(formula "${formula_${part}}")
-  elseif(NOT DEFINED formula_${a} OR (DEFINED b AND NOT DEFINED formula_${b}))
-    set(formula 1U) # arithmetic on vectors: count the least that a length can be
-  elseif(operation EQUAL 169) # Select
-    set(formula "(${formula_${a}} ? ${formula_${b}} : ${formula_${c}})")
-  elseif(DEFINED b)
-    set(formula "vksquare_operate(${operation}, ${formula_${a}}, ${formula_${b}})")
-  else()
-    set(formula "vksquare_operate(${operation}, ${formula_${a}}, 0)")
+  if(operation EQUAL 113) # UConvert, which glslang writes even where it is not allowed
+    add_need(never "SPIR-V 1.4, to change an unsigned constant's width: declare it in that width")
   endif()
-  note(formula_${id} "${formula}")
+  set(pool ${parts_${a}} ${parts_${b}})
+  if(NOT DEFINED parts_${a})
+    note_operation(${id} ${operation} ${a} "${b}" "${rest}")
+  elseif(operation EQUAL 81) # CompositeExtract, as in gl_WorkGroupSize.x
+    math(EXPR index "${b}")
+    list(GET pool ${index} part)
+    note_operation(${id} ${operation} ${part} "" "")
+  elseif(operation EQUAL 79) # VectorShuffle, as in gl_WorkGroupSize.xy
+    list(TRANSFORM rest REPLACE "^0x.......(.)$" "\\1")
+    list(GET pool ${rest} parts)
+    note(parts_${id} "${parts}")
+  else() # arithmetic on vectors, a component at a time
+    set(others "${parts_${b}}")
+    set(thirds "${parts_${rest}}")
+    set(parts "")
+    foreach(part IN LISTS parts_${a})
+      list(POP_FRONT others other)
+      list(POP_FRONT thirds third)
+      list(LENGTH parts index)
+      note_operation(${id}_${index} ${operation} ${part} "${other}" "${third}")
+      list(APPEND parts ${id}_${index})
+    endforeach()
+    note(parts_${id} "${parts}")
+  endif()
 endfunction()
 
 # Every type that holds data has these noted:
@@ -518,9 +543,15 @@ function(read_member id index type c_offset)
   endif()
   note_number(end_${id}_${index} "${offset} + ${size}")
   add_trait(${id} gaps "${offset} - ${c_offset}")
+  if(offset GREATER_EQUAL gap_start_${id} AND offset LESS gap_end_${id})
+    add_to(traits_${id} not_std430)
+  endif()
   if(NOT DEFINED scalar_${type} OR DEFINED rows_${type})
     add_trait(${id} not_std430 "${offset} % ${align_${type}}")
     add_trait(${id} not_std140 "${offset} % 16")
+    # Nothing may start in the padding at the end of a struct, an array or a matrix.
+    note(gap_start_${id} ${end_${id}_${index}})
+    note_number(gap_end_${id} "(${offset} + ${size} - 1 | ${align_${type}} - 1) + 1")
   elseif(size LESS_EQUAL 16) # Vulkan 1.1 lets a vector start anywhere that keeps it in 16 bytes
     add_trait(${id} not_std430 "(${offset} % 16 + ${size} - 1) / 16")
   else()
@@ -705,6 +736,7 @@ endfunction()
 function(read_uses code)
   follow_pointers("${code}")
   find_operands(loaded "${code}" 3 Load AtomicLoad ArrayLength)
+  find_operands(chains "${code}" 2 AccessChain InBoundsAccessChain)
   find_operands(copied "${code}" 2 CopyMemory)
   find_operands(stored "${code}" 1 Store AtomicStore CopyMemory)
   find_operands(changed "${code}" 3 AtomicChange ImageTexelPointer)
@@ -717,7 +749,7 @@ function(read_uses code)
   list(TRANSFORM builtins REPLACE "\n${four_words}..........." "")
   string(REGEX MATCHALL "0x........" arguments "${calls};${builtins}")
   note_accesses(written "${stored};${changed};${arguments}")
-  note_accesses(used "${loaded};${copied};${stored};${changed};${arguments}")
+  note_accesses(used "${chains};${loaded};${copied};${stored};${changed};${arguments}")
 endfunction()
 
 # ==================================================================================================
@@ -1049,12 +1081,15 @@ pass its values as params, or use kernels.h")
   endforeach()
   note(output ${output})
 
-  # Two views of one buffer are a fair trick. With a number skipped, it is a slip of the pen.
+  # Two views of one buffer are a fair trick. It is a slip if a number has been skipped, or if the
+  # shader writes through one and only reads through the other.
   list(POP_FRONT skipped first_skipped)
-  if(DEFINED doubled AND (first_skipped LESS output OR roles_${output} MATCHES ";"))
-    list(GET doubled 0 binding)
-    add_to(misfits "Binding ${binding} is declared twice: give each buffer its own number")
-  elseif(NOT written IN_LIST roles_${output})
+  foreach(binding IN LISTS doubled)
+    if(first_skipped LESS output OR roles_${binding} MATCHES ";")
+      add_to(misfits "Binding ${binding} is declared twice: give each buffer its own number")
+    endif()
+  endforeach()
+  if(NOT written IN_LIST roles_${output})
     add_to(misfits "Its output is read-only or missing: the buffer that it writes must be the last \
 binding, number input_count")
   endif()
@@ -1139,7 +1174,7 @@ static inline uint32_t vksquare_operate(uint32_t opcode, uint32_t a, uint32_t b)
     case 196: return a << (b & 31);
     case 198: return a ^ b;
     case 200: return ~a;
-    default: return a; // the conversions
+    default: return a; // conversions, and a part taken out of a vector
     }
 }
 

@@ -127,6 +127,8 @@ REFUSED = {
                             says="Binding 0 is declared twice"),
     "doubled_output": Shader(r=B_AND_R.replace("= 2", "= 1"), body="r[i] = a[i] + b[i];",
                              says="Binding 1 is declared twice"),
+    "counter_on_input": Shader(more="layout(binding = 0) buffer C { uint c; };",
+                               body="r[atomicAdd(c, 1)] = a[i];", says="Binding 0 is declared twice"),
     "set_one": Shader(r=R.replace("binding = 1", "set = 1, binding = 0"),
                       says="descriptor set 1, for R: only set 0"),
     "uniform_block": Shader(r="layout(binding = 1) uniform B { uint gain; };" + R.replace("= 1", "= 2"),
@@ -161,6 +163,9 @@ REFUSED = {
                           says=r"maxComputeSharedMemorySize is \d+, but 64004 is needed"),
     "shared_by_size": Shader(more="shared uint t[gl_WorkGroupSize.x + 2][gl_WorkGroupSize.x * 4 / 2];",
                              first="t[0][0] = 1;", says=f"but {130 * 256 * 4} is needed"),
+    "shared_by_vector": Shader(
+        more="const uvec2 D = gl_WorkGroupSize.yx * 3 + 1; shared uint t[D.y][D.x * 30];",
+        first="t[0][0] = 1;", says=f"but {385 * 120 * 4} is needed"),
 
     "halves": Shader(extension="EXT_shader_16bit_storage", **entries("", "uint16_t"),
                      body="r[i] = uint16_t(3 * uint(a[i]));", says="StorageBuffer16BitAccess.*not 32-bit"),
@@ -175,6 +180,11 @@ REFUSED = {
     "scalar_layout": Shader(extension="EXT_scalar_block_layout", body="r[i] = a[i].x;",
                             a="layout(scalar, binding = 0) buffer A { uvec3 a[]; };",
                             says="scalarBlockLayout, for the layout of A"),
+    "member_in_padding": Shader(
+        extension="EXT_scalar_block_layout", body="r[i] = a;", says="scalarBlockLayout",
+        a="struct S { vec3 p; }; layout(scalar, binding = 0) buffer A { S s; uint a; };"),
+    "narrowed_constant": Shader(extension=INT64, more="layout(constant_id = 1) const uint64_t N = 3ul;",
+                                body="r[i] = uint(N);", says=r"SPIR-V 1\.4"),
     "only_an_extension": Shader(extension="AMD_shader_trinary_minmax", body="r[i] = max3(a[i], 1u, 2u);",
                                 says="SPV_AMD_shader_trinary_minmax"),
     "newer_spirv": Shader(options=["--target-env", "vulkan1.2"], says=r"SPIR-V 1\.5"),
