@@ -125,7 +125,7 @@ static VkResult create_device_with_extras(Gpu *gpu) {
         packing.scalarBlockLayout, lanes.shaderSubgroupExtendedTypes};
     // clang-format on
     for (uint32_t i = 0; i < sizeof has / sizeof has[0]; i++)
-        gpu->info.capabilities |= has[i] ? (uint32_t)GPU_PRINTF << (i + 1) : 0U;
+        gpu->info.capabilities |= has[i] ? GPU_PRINTF << (i + 1) : 0U;
 
     // A family that computes but cannot draw runs a long chain of launches faster on NVIDIA's GPUs.
     const VkQueueFlags both = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT;
@@ -459,7 +459,7 @@ static VkResult bind_kernel(const Gpu *gpu, const Gpu *kernel, GpuArray *const *
     VK_TRY(vkAllocateDescriptorSets(gpu->device, &set_info, &set));
     const VkDescriptorSetLayoutBinding *bindings = kernel->config.shader.bindings->pBindings;
     for (uint32_t i = 0; i < count; i++) {
-        if (bindings[i].descriptorCount == 0)
+        if (!arrays[i] || bindings[i].descriptorCount == 0)
             continue;
         VkDescriptorBufferInfo target = {arrays[i]->buffer.handle, 0, arrays[i]->size};
         VkWriteDescriptorSet update = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,

@@ -35,7 +35,7 @@
 enum { GPU_MAX_INPUTS = 3, GPU_MAX_DEVICES = 64, GPU_MAX_FAMILIES = 32 };
 
 // What a shader may need beyond 32-bit arithmetic. The lower 16 bits are VkSubgroupFeatureFlags.
-enum { GPU_FLOAT64 = 1 << 16, GPU_INT64 = 1 << 17, GPU_PRINTF = 1 << 18 };
+static const uint32_t GPU_FLOAT64 = 1U << 16, GPU_INT64 = 1U << 17, GPU_PRINTF = 1U << 18;
 
 // A compiled shader, and how much work it covers. The build fills this in from the shader itself
 // (see shaders/embed.cmake), so that the two cannot disagree. An element is any 32-bit value.
