@@ -5,19 +5,21 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BATCH, BUILD, PATHS, lines, run
+from harness import BATCH, BUILD, PATHS, lavapipe, lines, run
 from mutation.mutants import MUTANTS
 from mutation.mutate import build
 from test_examples import EXAMPLES
 from test_kernels import SHADERS
 
 WARNINGS = "VK_LAYER_REPORT_FLAGS=error,warn,perf"
-# The layers advise against GPU-assisted and core checks together.
-GPU_ASSISTED = ["VK_LAYER_GPUAV_ENABLE=1", "VK_LAYER_VALIDATE_CORE=0"]
+# The layers advise against GPU-assisted and core checks together. The driver is the system's, because
+# lavapipe 26.2 follows a null pointer in the checks that they add to the loops of sum and nbody.
+GPU_ASSISTED = ["VK_LAYER_GPUAV_ENABLE=1", "VK_LAYER_VALIDATE_CORE=0", f"VK_DRIVER_FILES={lavapipe()}"]
 BEST_PRACTICES = ["VK_LAYER_VALIDATE_BEST_PRACTICES=1"]
 # docs/testing.md explains each of these.
 LAYER_ADJUSTS_ITSELF = {"WARNING-Setting-Limit-Adjusted"}
 DELIBERATE = {"BestPractices-GetPhysicalDeviceQueueFamilyProperties-CountMismatch",
+              "BestPractices-SpirvDeprecated_WorkgroupSize",
               "BestPractices-vkBindBufferMemory-small-dedicated-allocation"}
 
 
@@ -33,8 +35,9 @@ class DeepValidation(unittest.TestCase):
                         ["gpu-cases", "ragged_capacities"], ["gpu-cases", "no_inputs"],
                         *(["kernel-cases", case] for case in [*SHADERS, "other_types"]),
                         *([f"examples/{name}"] for name in EXAMPLES)]:
-            found = self.messages(GPU_ASSISTED, BUILD / command[0], *command[1:])
-            self.assertEqual(found - LAYER_ADJUSTS_ITSELF, set())
+            with self.subTest(command):
+                found = self.messages(GPU_ASSISTED, BUILD / command[0], *command[1:])
+                self.assertEqual(found - LAYER_ADJUSTS_ITSELF, set())
 
     def test_gpu_assisted_sees_a_planted_overrun(self):
         with tempfile.TemporaryDirectory() as folder:
