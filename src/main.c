@@ -31,10 +31,12 @@
 #include <string.h>
 #include <vulkan/vulkan.h>
 
-// Every device can bind four storage buffers to a shader, and one of them is the output.
+// A shader takes two kinds of argument. Its arrays are storage buffers, each at a numbered binding.
+// Its few plain values are push constants. Every device allows four buffers; one is the output.
 enum { GPU_MAX_INPUTS = 3, GPU_MAX_DEVICES = 64, GPU_MAX_FAMILIES = 32 };
 
-// What a shader may need beyond 32-bit arithmetic. The lower 16 bits are VkSubgroupFeatureFlags.
+// What a shader may need beyond 32-bit arithmetic. The lower 16 bits are VkSubgroupFeatureFlags:
+// ways for neighbouring invocations to share values. Squaring needs none of this.
 static const uint32_t GPU_FLOAT64 = 1U << 16, GPU_INT64 = 1U << 17, GPU_PRINTF = 1U << 18;
 
 // A compiled shader, and how much work it covers. The build fills this in from the shader itself
@@ -44,7 +46,7 @@ typedef struct GpuShader {
     size_t spirv_size;                // in bytes
     const char *entry_point;          // the function to run
     uint32_t workgroup_size;          // in invocations; every device allows 128
-    uint32_t elements_per_invocation; // 1 for an int or a float, 4 for an ivec4
+    uint32_t elements_per_invocation; // 1 for an int or a float, 4 for an ivec4 (four ints)
 
     // Vulkan never checks that a shader gets what it expects; a mismatch just gives wrong numbers.
     // So the build also writes down the answers to these questions. Skip them on a first reading.
@@ -667,7 +669,8 @@ static VkResult submit_commands(const Gpu *gpu) {
 // ================================================================================================
 
 // First, the barrier to the host, as the last command. A fence says that the device has finished,
-// not that its writes have left its caches. Validation does not notice if this barrier is missing.
+// not that its writes have left its caches. Even the validation layer, Vulkan's optional checker,
+// does not notice if this barrier is missing.
 static void record_readback(const Gpu *gpu) {
     if (gpu->config.staged) {
         uint32_t last = gpu->config.input_count;
