@@ -15,9 +15,11 @@ from mutation.mutate import build, mutate
 
 class Mutants(unittest.TestCase):
     def check(self, mutant):
+        module = mutant.test.partition(".")[0]
+        test = f"{next(ROOT.glob(f'tests/*/test_{module}.py')).parent.name}.test_{mutant.test}"
         with tempfile.TemporaryDirectory() as folder:
             build(mutant, Path(folder))
-            done = subprocess.run([sys.executable, "-B", "-m", "unittest", f"test_{mutant.test}"],
+            done = subprocess.run([sys.executable, "-B", "-m", "unittest", test],
                                   env=dict(os.environ, VKSQUARE_PROGRAMS=folder),
                                   cwd=ROOT / "tests", capture_output=True, text=True)
         self.assertEqual(done.returncode, 1, f"the mutant survived {mutant.test}")

@@ -1,71 +1,33 @@
 """The examples, copied out and built by the recipe in docs/reuse.md, and vksquare as a subproject."""
 
-import os
 import re
 import shutil
-import subprocess
 
-from harness import ROOT, cache, run, succeed
-from projects import ProjectTest
-from test_examples import EXAMPLES
-
-WARNINGS = "-Wall -Wpedantic -Werror"
-RELEASED_RECIPE = 'mkdir vksquare; cp "$VKSQUARE/src/main.c" "$VKSQUARE/shaders/embed.cmake" vksquare/'
+from examples.test_examples import EXAMPLES
+from harness import ROOT, succeed
+from projects import ProjectTest, RecipeTest
 
 
 def recipe(page):
     return re.search(r"```sh\n(mkdir vksquare\n.*?)```", (ROOT / "docs" / page).read_text(), re.S)[1]
 
 
-class Recipe(ProjectTest):
-    def build_projects(self, folder, names, script, warnings=WARNINGS):
-        """One project holds them all, which saves CMake from looking for the compiler each time."""
-        for name in names:
-            shutil.copytree(ROOT / folder / name, self.source / name)
-            subprocess.run(["sh", "-ec", script], cwd=self.source / name, check=True,
-                           env=dict(os.environ, VKSQUARE=str(ROOT)))
-        (self.source / "CMakeLists.txt").write_text(
-            "cmake_minimum_required(VERSION 3.17)\nproject(all NONE)\n"
-            + "".join(f"add_subdirectory({name})\n" for name in names))
-        self.configure("-GNinja", f"-DCMAKE_C_FLAGS=-O1 {warnings}", f"-DCMAKE_CXX_FLAGS={warnings}")
-        self.make()
-
-    def check(self, name, count, profile=None):
-        result = succeed([self.build / name / name], profile=profile)
-        self.assertEqual((result.out, result.err), (f"{count} results match the CPU\n", ""))
-
+class Recipe(RecipeTest):
     def test_first_lesson(self):
-        self.build_projects("examples", ["saxpy", "cpp", "matmul"], recipe("reuse.md"))
+        self.build_projects(ROOT / "examples", ["saxpy", "cpp", "matmul"], recipe("reuse.md"))
         self.check("saxpy", 50_000_000, "minimum-limits,guard")
         self.check("cpp", 100_003, "minimum-limits,guard")
         self.check("matmul", 1024 * 1024)
 
     def test_second_lesson(self):
-        self.build_projects("examples", EXAMPLES, recipe("kernels.md"), f"{WARNINGS} -O0")
+        self.build_projects(ROOT / "examples", EXAMPLES, recipe("kernels.md"), "-O0")
         for name in EXAMPLES:
             self.assertIn("matches the CPU", succeed([self.build / name / name], cwd=self.folder).out)
-
-    def test_programs_of_version_1_0(self):
-        counts = {"saxpy": 50_000_000, "opencl": 100_003, "matmul": 1024 * 1024}
-        counts.update({"hlsl": 92_681} if self.has_hlsl() else {})
-        self.build_projects("tests/released/1.0", counts, RELEASED_RECIPE)
-        for name, count in counts.items():
-            self.check(name, count)
-
-    def compiles(self, text, *options):
-        probe = self.folder / "probe.comp"
-        probe.write_text(text)
-        return run([cache("VKSQUARE_GLSLANG"), "-V", *options, probe], cwd=self.folder).code == 0
-
-    def has_hlsl(self):
-        # A probe that failed for any other reason would skip these tests for ever.
-        self.assertTrue(self.compiles("#version 450\nvoid main() {}"))
-        return self.compiles("[numthreads(1, 1, 1)] void Main() {}", "-D", "-e", "Main")
 
     def test_hlsl(self):
         if not self.has_hlsl():
             self.skipTest("this glslang was built without HLSL")
-        self.build_projects("examples", ["hlsl"], recipe("reuse.md"))
+        self.build_projects(ROOT / "examples", ["hlsl"], recipe("reuse.md"))
         self.check("hlsl", 92_681, "minimum-limits,guard")
 
         shader = self.source / "hlsl/square.hlsl"

@@ -8,8 +8,8 @@ from pathlib import Path
 from harness import BATCH, BUILD, PATHS, lavapipe, lines, run
 from mutation.mutants import MUTANTS
 from mutation.mutate import build
-from test_examples import EXAMPLES
-from test_kernels import SHADERS
+from examples.test_examples import EXAMPLES
+from kernels.test_kernels import SHADERS
 
 WARNINGS = "VK_LAYER_REPORT_FLAGS=error,warn,perf"
 # The layers advise against GPU-assisted and core checks together. The driver is the system's, because
