@@ -1,23 +1,43 @@
 cmake_minimum_required(VERSION 3.17...3.31)
+project(vksquare LANGUAGES C)
 
-# A parent project with no version of its own would inherit ours, so only a top-level build has one.
-if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
-  file(STRINGS src/version.h version_line REGEX "define VKSQUARE_VERSION")
-  string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
-  project(vksquare VERSION ${version} LANGUAGES C)
-else()
-  project(vksquare LANGUAGES C)
-endif()
-
+# Find Vulkan, and the shader compiler, which was called glslangValidator until version 12.3.
 find_package(Vulkan QUIET)
+find_program(VKSQUARE_GLSLANG NAMES glslang glslangValidator NAMES_PER_DIR
+             HINTS ENV VULKAN_SDK PATH_SUFFIXES bin)
 if(NOT Vulkan_FOUND)
   message(FATAL_ERROR "The Vulkan headers and loader were not found. Install libvulkan-dev "
                       "(Debian, Ubuntu), vulkan-loader-devel (Fedora), vulkan-headers and "
                       "vulkan-icd-loader (Arch) or the Vulkan SDK.")
+elseif(NOT VKSQUARE_GLSLANG)
+  message(FATAL_ERROR "glslang was not found. Install glslang-tools (Debian, Ubuntu), glslang "
+                      "(Fedora, Arch, Homebrew) or the Vulkan SDK.")
 endif()
-include(shaders/embed.cmake)
 
-add_subdirectory(src)
+# Compile the shader to SPIR-V. With --vn, glslang writes it as a C array of that name.
+add_custom_command(
+  OUTPUT square.spv.h
+  COMMAND "${VKSQUARE_GLSLANG}" -V --target-env vulkan1.1 --vn square_spirv -o square.spv.h
+          "${PROJECT_SOURCE_DIR}/shaders/square.comp"
+  DEPENDS shaders/square.comp
+  VERBATIM)
+
+# Naming the header among the sources is what makes that command run, before main.c is compiled.
+add_executable(vksquare src/main.c square.spv.h)
+target_include_directories(vksquare PRIVATE "${PROJECT_BINARY_DIR}")
+target_link_libraries(vksquare PRIVATE Vulkan::Vulkan)
+
+# ==================================================================================================
+# That is the whole demo. The rest is optional, and each part is passed over if its files are absent.
+# ==================================================================================================
+
+# vksquare_add_shader compiles a shader as above, and also has it checked against the program.
+include(shaders/embed.cmake OPTIONAL RESULT_VARIABLE has_embed)
+
+# The command line: options, and numbers of your own.
+if(has_embed AND EXISTS "${PROJECT_SOURCE_DIR}/src/cli/CMakeLists.txt")
+  add_subdirectory(src/cli)
+endif()
 
 # A target that links this can #include "vksquare/main.c" and "vksquare/kernels.h". The folder in
 # those names keeps them apart from a main.c of the target's own.
@@ -32,6 +52,7 @@ target_compile_definitions(vksquare-gpu INTERFACE VKSQUARE_NO_MAIN=)
 target_link_libraries(vksquare-gpu INTERFACE Vulkan::Vulkan)
 
 # Inside another project, that is all: its build type, tests and packages are its own.
+set_target_properties(vksquare PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   set_target_properties(vksquare PROPERTIES EXCLUDE_FROM_ALL ON)
   return()
@@ -42,19 +63,27 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 install(TARGETS vksquare)
-set(CPACK_GENERATOR TGZ)
-set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
-set(CPACK_SOURCE_IGNORE_FILES "/[.]git/" "/build/")
-set(CPACK_VERBATIM_VARIABLES ON)
-include(CPack)
-
-option(VKSQUARE_BUILD_CUDA "Build the benchmark's CUDA twin" OFF)
-if(EXISTS "${PROJECT_SOURCE_DIR}/tests/bench" AND EXISTS "${PROJECT_SOURCE_DIR}/examples")
-  add_subdirectory(tests/bench)
+if(EXISTS "${PROJECT_SOURCE_DIR}/LICENSE" AND EXISTS "${PROJECT_SOURCE_DIR}/src/cli/version.h")
+  install(FILES LICENSE DESTINATION share/doc/vksquare)
+  file(STRINGS src/cli/version.h version_line REGEX "define VKSQUARE_VERSION")
+  string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" CPACK_PACKAGE_VERSION "${version_line}")
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+  set(CPACK_SOURCE_IGNORE_FILES "/[.]git/" "/build/")
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
 endif()
 
+option(VKSQUARE_BUILD_CUDA "Build the benchmark's CUDA twin" OFF)
 option(VKSQUARE_BUILD_EXAMPLES "Build the examples" OFF)
 option(VKSQUARE_BUILD_TESTS "Build the test suite, and the examples that it runs" OFF)
+if(NOT has_embed OR NOT EXISTS "${PROJECT_SOURCE_DIR}/src/kernels.h"
+   OR NOT EXISTS "${PROJECT_SOURCE_DIR}/examples")
+  return() # all that follows needs these
+endif()
+if(EXISTS "${PROJECT_SOURCE_DIR}/tests/bench")
+  add_subdirectory(tests/bench)
+endif()
 if(VKSQUARE_BUILD_EXAMPLES OR VKSQUARE_BUILD_TESTS)
   add_subdirectory(examples)
 endif()

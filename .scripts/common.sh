@@ -31,6 +31,7 @@ is_present() {
     mesa-vulkan-drivers) has_manifest 'icd.d/lvp_icd*.json' ;;
     vulkan-validationlayers) has_manifest 'explicit_layer.d/VkLayer_khronos_validation.json' ;;
     ninja-build) has ninja ;;
+    spirv-tools) has spirv-as ;;
     *) has "$1" || dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q 'ok installed' ;;
     esac
 }
@@ -59,7 +60,8 @@ need_build_tools() {
 }
 
 need_test_tools() {
-    need_build_tools mesa-vulkan-drivers vulkan-validationlayers python3 g++ ninja-build git glslc
+    need_build_tools mesa-vulkan-drivers vulkan-validationlayers python3 g++ ninja-build git glslc \
+        spirv-tools
 }
 
 # Runs a command, and shows what it printed only if it fails.
@@ -139,6 +141,7 @@ build_tests() {
 ensure_test_build() {
     [ -z "${VKSQUARE_BUILD:-}" ] || return 0
     need_test_tools
+    echo "Building the tests in $1/build, which takes about a minute the first time" >&2
     build_tests "$1" "$1/build"
     export VKSQUARE_BUILD="$1/build"
 }

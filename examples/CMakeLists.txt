@@ -19,6 +19,7 @@ vksquare_add_shader(sum sum/sum.comp NAME subgroup_sum DEFINES SUBGROUPS)
 add_example(histogram histogram.c histogram.comp)
 add_example(scan scan.c scan_blocks.comp add_offsets.comp)
 add_example(heat heat.c heat.comp)
+add_example(solve solve.c multiply.comp dot.comp combine.comp)
 add_example(nbody nbody.c nbody.comp)
 target_link_libraries(nbody PRIVATE $<$<BOOL:${UNIX}>:m>)
 

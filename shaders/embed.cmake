@@ -11,6 +11,9 @@
 # bindings, push constants, workgroup, shared memory and capabilities. The build only writes these
 # down. It is gpu_open, or kernels.h, that refuses a shader which does not fit.
 #
+# Libraries such as SPIRV-Reflect read modules too. This file does it itself so that the recipe can
+# be "copy two files", with no dependency beyond the CMake and glslang that the build needs anyway.
+#
 # Included, this file defines the function, which is part 1. The build then runs it as a script:
 #
 #   2. compile -> 3. split into instructions -> 4. declarations -> 5. uses -> 6. facts -> 7. header
@@ -243,14 +246,17 @@ set(OPCODES Name=5 Extension=10 ExtInstImport=11 ExtInst=12 EntryPoint=15 Execut
     Capability=17 TypeBool=20 TypeInt=21 TypeFloat=22 TypeVector=23 TypeMatrix=24 TypeImage=25
     TypeSampler=26 TypeSampledImage=27 TypeArray=28 TypeRuntimeArray=29 TypeStruct=30 TypePointer=32
     TypeForwardPointer=39 ConstantTrue=41 ConstantFalse=42 Constant=43 ConstantComposite=44
-    SpecConstantTrue=48 SpecConstantFalse=49 SpecConstant=50 SpecConstantComposite=51
-    SpecConstantOp=52 FunctionCall=57 Variable=59 ImageTexelPointer=60 Load=61 Store=62
-    CopyMemory=63 AccessChain=65 InBoundsAccessChain=66 ArrayLength=68 Decorate=71
-    MemberDecorate=72 CopyObject=83 AtomicLoad=227 AtomicStore=228 ExecutionModeId=331)
+    ConstantNull=46 SpecConstantTrue=48 SpecConstantFalse=49 SpecConstant=50
+    SpecConstantComposite=51 SpecConstantOp=52 FunctionCall=57 Variable=59 ImageTexelPointer=60
+    Load=61 Store=62 CopyMemory=63 AccessChain=65 InBoundsAccessChain=66 PtrAccessChain=67
+    ArrayLength=68 Decorate=71 MemberDecorate=72 CopyObject=83 Select=169 AtomicLoad=227
+    AtomicStore=228 AtomicExchange=229 Phi=245 ReturnValue=254 ExecutionModeId=331
+    GroupNonUniformAllEqual=336 AtomicFMin=5614 AtomicFMax=5615 AtomicFAdd=6035)
 
 # For the families that are too large to name: patterns for an opcode's four hex digits.
 set(opcode_AtomicChange "00e[5-9a-f]|00f[0-2]|15e[ef]|1793") # 229 to 242, and those for floats
 set(opcode_GroupNonUniform "014[d-f]|015.|016[0-9a-e]")      # 333 to 366
+set(opcode_PtrCompare "019[1-3]")                            # 401 to 403
 
 function(name_opcodes)
   foreach(pair IN LISTS OPCODES)
@@ -276,7 +282,8 @@ endfunction()
 
 # Puts a line break before each instruction. A CMake loop over the words of a large shader would
 # take many seconds, so one pattern cuts off every instruction of up to 32 words. At a longer one it
-# takes all the rest, and we cut that one off by hand.
+# takes all the rest, and we cut that one off by hand. That rest is kept short by taking the module
+# a piece at a time.
 function(split_instructions result words)
   set(pattern "")
   foreach(count RANGE 1 32)
@@ -286,26 +293,39 @@ function(split_instructions result words)
     string(REPEAT . ${dots} dots)
     string(APPEND pattern "0x${digits}${dots}|")
   endforeach()
-  string(SUBSTRING "${words}" 55 -1 rest)
-  set(module "")
-  while(NOT rest STREQUAL "")
-    string(REGEX MATCHALL "${pattern}.+" instructions "${rest}")
-    list(POP_BACK instructions rest)
-    string(SUBSTRING "${rest}" 0 6 count)
-    math(EXPR length "11 * ${count}")
-    string(LENGTH "${rest}" left)
-    if(length EQUAL 0 OR length GREATER left)
-      message(FATAL_ERROR "${SOURCE} is cut short, or damaged")
-    endif()
-    string(SUBSTRING "${rest}" 0 ${length} last)
-    string(SUBSTRING "${rest}" ${length} -1 rest)
-    list(APPEND instructions "${last}")
-    string(REPLACE ";" "\n" instructions "${instructions}")
-    string(APPEND module "\n${instructions}")
-  endwhile()
-  if(NOT last STREQUAL "0x00010038,") # OpFunctionEnd
+  string(SUBSTRING "${words}" 55 -1 words)
+  string(REPEAT "..........." 512 piece)
+  string(REGEX MATCHALL "${piece}|.+" pieces "${words}")
+  set(rest "")
+  foreach(piece IN LISTS pieces)
+    string(APPEND rest "${piece}")
+    while(NOT rest STREQUAL "")
+      string(REGEX MATCHALL "${pattern}.+" instructions "${rest}")
+      list(POP_BACK instructions rest)
+      set_property(GLOBAL APPEND PROPERTY instructions ${instructions})
+      string(SUBSTRING "${rest}" 0 6 count)
+      math(EXPR length "11 * ${count}")
+      string(LENGTH "${rest}" left)
+      if(length EQUAL 0)
+        message(FATAL_ERROR "${SOURCE} is cut short, or damaged")
+      elseif(length GREATER left)
+        break() # it ends in a later piece
+      endif()
+      string(SUBSTRING "${rest}" 0 ${length} last)
+      string(SUBSTRING "${rest}" ${length} -1 rest)
+      set_property(GLOBAL APPEND PROPERTY instructions "${last}")
+    endwhile()
+  endforeach()
+  get_property(instructions GLOBAL PROPERTY instructions)
+  string(REPLACE ";" "\n" module ";${instructions}")
+
+  # Notes for tools may follow the last function, as clspv's do, but that function must be whole.
+  string(FIND "${module}" "\n0x00050036," last_start REVERSE) # OpFunction
+  string(FIND "${module}" "\n0x00010038," last_end REVERSE)   # OpFunctionEnd
+  if(NOT rest STREQUAL "" OR NOT last_end GREATER last_start)
     message(FATAL_ERROR "${SOURCE} is cut short, or damaged")
   endif()
+  string(SUBSTRING "${module}" 0 ${last_end} module)
   set(${result} "${module}" PARENT_SCOPE)
 endfunction()
 
@@ -375,10 +395,30 @@ function(read_decorations declarations)
   endforeach()
 endfunction()
 
-# The host may change a specialisation constant, and with it the workgroup or an array's length. So
-# each constant gets a `formula`, in C, as well as a default `value`.
+# The host may change a specialisation constant, and with it the workgroup or an array's length. So a
+# number is a `formula`: a plain number if we know it, or else n[k], which the header works out by
+# one line of C. A formula names its parts and never repeats them, so none grows with the module.
+function(note_formula name expression)
+  if(NOT expression MATCHES "[nv]")
+    note_number(${name} "${expression}")
+    return()
+  endif()
+  set_property(GLOBAL APPEND_STRING PROPERTY formulas "    n[${formula_count}] = ${expression};\n")
+  note(${name} "n[${formula_count}]")
+  note_number(formula_count "${formula_count} + 1")
+endfunction()
+note(formula_count 0)
+
+# Has the header blame the constant that `id` comes from, if the condition holds.
+function(add_problem id condition text)
+  set_property(GLOBAL APPEND_STRING PROPERTY problems "    if (!sizes.problem && ${condition})
+        sizes.problem = \"an array whose length comes from ${origin_${id}} ${text}\";\n")
+endfunction()
+
+# A scalar constant gets a `formula`, its width in `bytes`, and its default `value`.
 function(read_constant instruction)
   take("${instruction}" type id)
+  note(type_of_${id} ${type})
   if(op MATCHES Composite)
     note(parts_${id} "${rest}")
     if(BuiltIn_${id} EQUAL 25) # WorkgroupSize
@@ -386,47 +426,60 @@ function(read_constant instruction)
     endif()
     return()
   elseif(op MATCHES True)
-    set(rest 1)
-  elseif(op MATCHES False)
-    set(rest 0)
+    set(rest 0x00000001)
+  elseif(op MATCHES "False|Null")
+    set(rest 0x00000000)
   endif()
-  list(GET rest 0 word)
-  note_number(value_${id} ${word})
+  list(POP_FRONT rest low high)
+  note_number(value_${id} ${low})
+  note(bytes_${id} "${c_align_${type}}")
+  string(REPLACE 0x "" digits "${high}${low}")
+  set(literal 0x${digits}U)
   if(DEFINED SpecId_${id})
-    note(formula_${id} "vksquare_constant(constants, ${SpecId_${id}}, ${value_${id}}U)")
+    note_formula(formula_${id} "vksquare_constant(constants, ${SpecId_${id}}U, ${literal})")
+    note(origin_${id} "constant ${SpecId_${id}}")
     note(constant_type_${SpecId_${id}} ${type})
     add_to(constant_ids ${SpecId_${id}})
   else()
-    note(formula_${id} "${value_${id}}U")
+    note(formula_${id} ${literal})
   endif()
 endfunction()
 
-function(note_operation id operation a b c)
-  if(NOT DEFINED formula_${a} OR (NOT b STREQUAL "" AND NOT DEFINED formula_${b}))
-    note(formula_${id} 1U) # made from something unknown: count the least that a length can be
-  elseif(operation EQUAL 169) # Select
-    note(formula_${id} "(${formula_${a}} ? ${formula_${b}} : ${formula_${c}})")
-  elseif(NOT b STREQUAL "")
-    note(formula_${id} "vksquare_operate(${operation}, ${formula_${a}}, ${formula_${b}})")
-  else()
-    note(formula_${id} "vksquare_operate(${operation}, ${formula_${a}}, 0)")
-  endif()
+# What is made from something unknown stays unknown, and gets no formula.
+function(note_operation id type operation)
+  set(formulas "")
+  note(origin_${id} "a formula")
+  foreach(operand IN LISTS ARGN)
+    if(NOT DEFINED formula_${operand})
+      return()
+    elseif(origin_${operand} MATCHES constant)
+      note(origin_${id} "${origin_${operand}}")
+    endif()
+    list(APPEND formulas ${formula_${operand}})
+  endforeach()
+  list(APPEND formulas 0 0)
+  list(SUBLIST formulas 0 3 formulas)
+  list(JOIN formulas ", " formulas)
+  note(bytes_${id} ${c_align_${type}})
+  note_formula(formula_${id} "vksquare_cut(vksquare_operate(${operation}, ${bytes_${ARGV3}}, \
+${formulas}), ${bytes_${id}})")
 endfunction()
 
 # A constant that is worked out from others, such as the length in `shared float tile[WIDTH + 2]`.
 function(read_constant_operation instruction)
   take("${instruction}" type id operation a b)
+  note(type_of_${id} ${type})
   math(EXPR operation "${operation}")
-  if(operation EQUAL 113) # UConvert, which glslang writes even where it is not allowed
-    add_need(never "SPIR-V 1.4, to change an unsigned constant's width: declare it in that width")
+  if(operation EQUAL 113 AND spirv_minor LESS 4) # UConvert: glslang writes it where it may not
+    add_to(obstacles "SPIR-V 1.4, to change an unsigned constant's width: declare it in that width")
   endif()
   set(pool ${parts_${a}} ${parts_${b}})
   if(NOT DEFINED parts_${a})
-    note_operation(${id} ${operation} ${a} "${b}" "${rest}")
+    note_operation(${id} ${type} ${operation} ${a} ${b} ${rest})
   elseif(operation EQUAL 81) # CompositeExtract, as in gl_WorkGroupSize.x
     math(EXPR index "${b}")
     list(GET pool ${index} part)
-    note_operation(${id} ${operation} ${part} "" "")
+    note_operation(${id} ${type} ${operation} ${part})
   elseif(operation EQUAL 79) # VectorShuffle, as in gl_WorkGroupSize.xy
     list(TRANSFORM rest REPLACE "^0x.......(.)$" "\\1")
     list(GET pool ${rest} parts)
@@ -439,7 +492,7 @@ function(read_constant_operation instruction)
       list(POP_FRONT others other)
       list(POP_FRONT thirds third)
       list(LENGTH parts index)
-      note_operation(${id}_${index} ${operation} ${part} "${other}" "${third}")
+      note_operation(${id}_${index} ${type} ${operation} ${part} ${other} ${third})
       list(APPEND parts ${id}_${index})
     endforeach()
     note(parts_${id} "${parts}")
@@ -447,16 +500,23 @@ function(read_constant_operation instruction)
 endfunction()
 
 # Every type that holds data has these noted:
-#   size, align        in a buffer: the bytes up to the end of its data, and its std430 alignment
-#   c_size, c_align    the same for the C type that a programmer would pair with it
+#   extent             a formula for its bytes in a buffer, up to the end of its data
+#   size, align        the same with one entry where the length is not fixed; its std430 alignment
+#   c_size, c_align    those two for the C type that a programmer would pair with it
 #   shared             a formula for its size in shared memory, which is at most that of std430
-#   traits             `gaps` if it has padding that the C type lacks, and `padded` if those are in
-#                      an array; `not_std430` and `not_std140` if it is packed more tightly than that
-function(note_layout id size align c_size c_align shared)
-  foreach(fact size align c_size c_align)
-    note_number(${fact}_${id} "${${fact}}")
+#   origin             a constant that its extent depends on, if there is one
+#   traits             `gaps` if it has padding that the C type lacks, `padded` if those are in an
+#                      array, and `columns` if in a matrix; `not_std430` and `not_std140` if it is
+#                      packed more tightly than that
+function(note_layout id extent size align c_size c_align shared)
+  foreach(fact extent size align c_size c_align shared)
+    note_formula(${fact}_${id} "${${fact}}")
   endforeach()
-  note(shared_${id} "${shared}")
+endfunction()
+
+# The expression for a size that is rounded up, in both CMake and C.
+function(round_up result size step)
+  set(${result} "(${size} + ${step} - 1) / ${step} * ${step}" PARENT_SCOPE)
 endfunction()
 
 function(read_scalar_type id op bits signed)
@@ -471,7 +531,7 @@ function(read_scalar_type id op bits signed)
     note(scalar_${id} uint)
   endif()
   math(EXPR bytes "${bits} / 8")
-  note_layout(${id} ${bytes} ${bytes} ${bytes} ${bytes} ${bytes})
+  note_layout(${id} ${bytes} ${bytes} ${bytes} ${bytes} ${bytes} ${bytes})
 endfunction()
 
 # A vec3 is aligned as a vec4 is. A matrix is an array of its columns.
@@ -486,7 +546,8 @@ function(read_vector_type id op part count)
     set(align ${align_${part}})
     note(rows_${id} ${count_${part}})
   endif()
-  note_layout(${id} ${size} "${align}" "${count} * ${c_size_${part}}" ${c_align_${part}} ${size})
+  note_layout(${id} ${size} ${size} "${align}" "${count} * ${c_size_${part}}" ${c_align_${part}}
+              ${size})
 endfunction()
 
 # add_trait(<type> <trait> <expression>): if the expression is not zero.
@@ -497,18 +558,27 @@ function(add_trait id trait expression)
   endif()
 endfunction()
 
-# An array is `open` if the module does not fix its length. Its size is then that of one entry.
+set(FIXED_LAYOUT "The layout is fixed by the constant's default: make that its largest value")
+
+# An array is `open` if the module gives it no length: it has as many entries as the buffer holds.
 function(read_array_type id entry length)
   note(entry_${id} ${entry})
   if(NOT DEFINED size_${entry})
     return() # an array of images
   endif()
   set(count 1)
-  if(DEFINED value_${length} AND NOT DEFINED SpecId_${length})
-    set(count ${value_${length}})
-  else()
+  set(entries 1)
+  if(length STREQUAL "")
     note(open_${id} ON)
+  elseif(DEFINED origin_${length} AND DEFINED formula_${length})
+    set(entries ${formula_${length}})
+    note(origin_${id} "${origin_${length}}")
+    add_problem(${id} "${entries} - 1 >= INT32_MAX" "has a length of 0, or less")
+  elseif(DEFINED value_${length})
+    set(count ${value_${length}})
+    set(entries ${count})
   endif()
+
   set(stride ${c_size_${entry}})
   note(traits_${id} "${traits_${entry}}")
   if(DEFINED ArrayStride_${id})
@@ -516,32 +586,48 @@ function(read_array_type id entry length)
     add_to(strides ${stride})
     add_trait(${id} not_std430 "${stride} % ${align_${entry}}")
     add_trait(${id} not_std140 "${stride} % 16")
-    if(NOT stride EQUAL c_size_${entry} OR gaps IN_LIST traits_${entry})
+    if(DEFINED origin_${entry})
+      add_problem(${entry} "${extent_${entry}} > ${stride}"
+                  "grows into the next entry of the array around it. ${FIXED_LAYOUT}")
+    elseif(NOT stride EQUAL c_size_${entry} OR gaps IN_LIST traits_${entry})
       add_to(traits_${id} "padded ${stride} ${c_size_${entry}}")
     endif()
   endif()
-  note_layout(${id} "(${count} - 1) * ${stride} + ${size_${entry}}" ${align_${entry}}
-              "${count} * ${c_size_${entry}}" ${c_align_${entry}}
-              "${formula_${length}} * vksquare_round_up(${shared_${entry}}, ${align_${entry}})")
+  if(DEFINED origin_${entry})
+    note(origin_${id} "${origin_${entry}}")
+  endif()
+  set(last ${extent_${entry}})
+  if(last GREATER stride) # a matrix that is packed more tightly than std430
+    set(last ${stride})
+  endif()
+  round_up(shared ${shared_${entry}} ${align_${entry}})
+  note_layout(${id} "(${entries} - 1) * ${stride} + ${last}"
+              "(${count} - 1) * ${stride} + ${size_${entry}}" ${align_${entry}}
+              "${count} * ${c_size_${entry}}" ${c_align_${entry}} "${shared} * ${entries}")
 endfunction()
 
 # Notes where the member ends, and how its offset compares with the layout rules and with C's.
 function(read_member id index type c_offset)
   set(offset ${Offset_${id}_${index}})
   set(size ${size_${type}})
+  set(extent ${extent_${type}})
   if(DEFINED rows_${type} AND DEFINED MatrixStride_${id}_${index})
+    set(stride ${MatrixStride_${id}_${index}})
     set(lines ${count_${type}})
     if(RowMajor_${id}_${index})
       set(lines ${rows_${type}})
     endif()
-    math(EXPR size "${lines} * ${MatrixStride_${id}_${index}}")
-    add_trait(${id} gaps "${size} - ${c_size_${type}}")
-    add_trait(${id} not_std140 "${MatrixStride_${id}_${index}} % 16")
-    if(MatrixStride_${id}_${index} MATCHES "^(6|12|24)$") # lines of three, with no gap after them
+    math(EXPR size "${lines} * ${stride}")
+    set(extent ${size})
+    math(EXPR c_stride "${c_size_${type}} / ${lines}")
+    add_trait(${id} gaps "${stride} - ${c_stride}")
+    add_trait(${id} "columns ${stride} ${c_stride}" "${stride} - ${c_stride}")
+    add_trait(${id} not_std140 "${stride} % 16")
+    if(stride MATCHES "^(6|12|24)$") # lines of three, with no gap after them
       add_to(traits_${id} not_std430)
     endif()
   endif()
-  note_number(end_${id}_${index} "${offset} + ${size}")
+  note_formula(end_${id}_${index} "${offset} + ${extent}")
   add_trait(${id} gaps "${offset} - ${c_offset}")
   if(offset GREATER_EQUAL gap_start_${id} AND offset LESS gap_end_${id})
     add_to(traits_${id} not_std430)
@@ -550,7 +636,7 @@ function(read_member id index type c_offset)
     add_trait(${id} not_std430 "${offset} % ${align_${type}}")
     add_trait(${id} not_std140 "${offset} % 16")
     # Nothing may start in the padding at the end of a struct, an array or a matrix.
-    note(gap_start_${id} ${end_${id}_${index}})
+    note_number(gap_start_${id} "${offset} + ${size}")
     note_number(gap_end_${id} "(${offset} + ${size} - 1 | ${align_${type}} - 1) + 1")
   elseif(size LESS_EQUAL 16) # Vulkan 1.1 lets a vector start anywhere that keeps it in 16 bytes
     add_trait(${id} not_std430 "(${offset} % 16 + ${size} - 1) / 16")
@@ -565,33 +651,77 @@ function(raise name value)
   endif()
 endfunction()
 
+# Puts a value of this type at the end of some shared memory, whose size is the formula `name`.
+function(add_shared name type)
+  round_up(start ${${name}} ${align_${type}})
+  note_formula(${name} "${start} + ${shared_${type}}")
+endfunction()
+
+# A member's offset is a plain number, so what follows an array stays put when a constant grows it.
+# `places` has "<offset> <index>" for each member. Sets `last` to the one that lies furthest on.
+function(check_members id places)
+  list(SORT places)
+  set(last "")
+  foreach(place IN LISTS places)
+    string(REGEX REPLACE ".* " "" index "${place}")
+    if(DEFINED origin_${member_${id}_${last}})
+      decode_string(name "${name_${id}}")
+      add_problem(${member_${id}_${last}} "${end_${id}_${last}} > ${Offset_${id}_${index}}"
+                  "grows into the next member of struct ${name}. ${FIXED_LAYOUT}")
+    endif()
+    set(last ${index})
+  endforeach()
+  set(last "${last}" PARENT_SCOPE)
+endfunction()
+
 function(read_struct_type id members)
   note(members_${id} "${members}")
-  foreach(fact index size c_size shared)
+  foreach(fact index size c_size)
     set(${fact} 0)
   endforeach()
   set(align 1)
   set(c_align 1)
+  set(places "")
+  note(shared_${id} 0)
   foreach(type IN LISTS members)
     if(NOT DEFINED size_${type})
       return() # it holds an image
     endif()
-    math(EXPR c_size "(${c_size} + ${c_align_${type}} - 1) / ${c_align_${type}} * ${c_align_${type}}")
+    note(member_${id}_${index} ${type})
+    round_up(c_size ${c_size} ${c_align_${type}})
     if(DEFINED Offset_${id}_${index})
-      read_member(${id} ${index} ${type} ${c_size})
-      raise(size ${end_${id}_${index}})
+      if(DEFINED origin_${id}) # we cannot know how long the C array before this member is
+        set(c_size ${Offset_${id}_${index}})
+      endif()
+      read_member(${id} ${index} ${type} "${c_size}")
+      math(EXPR end "${Offset_${id}_${index}} + ${size_${type}}")
+      raise(size ${end})
+      math(EXPR sortable "10000000000 + ${Offset_${id}_${index}}")
+      list(APPEND places "${sortable} ${index}")
     endif()
     foreach(trait IN LISTS traits_${type})
       add_to(traits_${id} "${trait}")
     endforeach()
+    if(DEFINED origin_${type})
+      note(origin_${id} "${origin_${type}}")
+    endif()
     math(EXPR c_size "${c_size} + ${c_size_${type}}")
-    set(shared "vksquare_round_up(${shared}, ${align_${type}}) + ${shared_${type}}")
+    add_shared(shared_${id} ${type})
     raise(align ${align_${type}})
     raise(c_align ${c_align_${type}})
     math(EXPR index "${index} + 1")
   endforeach()
-  note_layout(${id} ${size} ${align} "(${c_size} + ${c_align} - 1) / ${c_align} * ${c_align}"
-              ${c_align} "${shared}")
+  check_members(${id} "${places}")
+  set(extent 0) # it has no offsets, and so is in no buffer
+  if(NOT last STREQUAL "")
+    set(extent ${end_${id}_${last}})
+  endif()
+  if(NOT extent MATCHES n)
+    set(size ${extent})
+  endif()
+  note(last_member_${id} "${last}")
+  round_up(c_size ${c_size} ${c_align})
+  note_layout(${id} "${extent}" ${size} ${align} "${c_size}" ${c_align} ${shared_${id}})
 endfunction()
 
 # Whatever is declared comes after all that it is made from, so one pass in order will do.
@@ -621,13 +751,15 @@ function(read_declarations declarations)
     elseif(op MATCHES Pointer)
       list(POP_FRONT rest class target)
       note(target_${id} "${target}")
-      note_layout(${id} 8 8 8 8 8)
+      note(pointer_class_${id} ${class})
+      note_layout(${id} 8 8 8 8 8 8)
     elseif(op STREQUAL Variable)
       list(POP_FRONT rest variable class initialiser)
       note(type_${variable} ${target_${id}})
       note_number(class_${variable} ${class})
       note(initialiser_${variable} "${initialiser}")
       note(root_${variable} ${variable})
+      note(type_of_${variable} ${id})
       add_to(variables ${variable})
     endif()
   endforeach()
@@ -690,37 +822,32 @@ function(gather_code result functions)
   set(${result} "${code}" PARENT_SCOPE)
 endfunction()
 
-# An access chain points into a variable, its `root`. The first index says which `part` is meant.
+# An access chain points into a variable, its `root`, along a `path` of indices.
 # These loops are the ones that grow with the shader, so they pick out words by their position.
 function(follow_pointers code)
-  find(instructions "${code}" AccessChain InBoundsAccessChain CopyObject)
+  find(instructions "${code}" AccessChain InBoundsAccessChain PtrAccessChain CopyObject)
   foreach(instruction IN LISTS instructions)
     string(SUBSTRING "${instruction}" 34 10 base)
     if(DEFINED root_${base})
       string(SUBSTRING "${instruction}" 23 10 id)
-      string(SUBSTRING "${instruction}" 45 10 index)
+      string(SUBSTRING "${instruction}" 45 -1 indices)
       set(root_${id} ${root_${base}} CACHE INTERNAL "")
-      if(DEFINED part_${base})
-        set(part_${id} "${part_${base}}" CACHE INTERNAL "")
-      elseif(DEFINED value_${index})
-        set(part_${id} "${value_${index}}" CACHE INTERNAL "")
-      elseif(NOT index STREQUAL "")
-        set(part_${id} all CACHE INTERNAL "")
-      endif()
+      set(path_${id} "${path_${base}}${indices}" CACHE INTERNAL "")
     endif()
   endforeach()
 endfunction()
 
-# Adds each part that these pointers reach to `used_<variable>`, or to `written_<variable>`.
+# Marks each variable that these pointers reach as `used`, `read` or `written`. For push constants
+# and built-in ids it matters which part is read, so those get their `paths` too.
 function(note_accesses kind pointers)
   list(REMOVE_DUPLICATES pointers)
   foreach(pointer IN LISTS pointers)
-    if(NOT DEFINED root_${pointer})
-      continue()
-    elseif(NOT DEFINED part_${pointer})
-      add_to(${kind}_${root_${pointer}} all)
-    elseif(NOT "${part_${pointer}}" IN_LIST ${kind}_${root_${pointer}})
-      add_to(${kind}_${root_${pointer}} ${part_${pointer}})
+    set(root "${root_${pointer}}")
+    if(root)
+      set(${kind}_${root} ON CACHE INTERNAL "")
+      if(kind STREQUAL "read" AND class_${root} MATCHES "^[19]$") # Input, PushConstant
+        add_to(paths_${root} "to ${path_${pointer}}")
+      endif()
     endif()
   endforeach()
 endfunction()
@@ -733,23 +860,51 @@ function(find_operands result code first)
   set(${result} "${instructions}" PARENT_SCOPE)
 endfunction()
 
-function(read_uses code)
-  follow_pointers("${code}")
-  find_operands(loaded "${code}" 3 Load AtomicLoad ArrayLength)
-  find_operands(chains "${code}" 2 AccessChain InBoundsAccessChain)
-  find_operands(copied "${code}" 2 CopyMemory)
-  find_operands(stored "${code}" 1 Store AtomicStore CopyMemory)
-  find_operands(changed "${code}" 3 AtomicChange ImageTexelPointer)
-
-  # A function may do anything with a pointer that it is given.
+# The pointers that go where we cannot follow them. Anything may then be done with them.
+function(find_escapes result code)
   find(calls "${code}" FunctionCall)
   find(builtins "${code}" ExtInst)
   string(REPEAT "..........." 4 four_words)
   list(TRANSFORM calls REPLACE "\n${four_words}" "")
   list(TRANSFORM builtins REPLACE "\n${four_words}..........." "")
-  string(REGEX MATCHALL "0x........" arguments "${calls};${builtins}")
-  note_accesses(written "${stored};${changed};${arguments}")
-  note_accesses(used "${chains};${loaded};${copied};${stored};${changed};${arguments}")
+  set(others "")
+  if(features MATCHES VariablePointers) # a pointer is a value, which may be chosen or stored
+    find(others "${code}" Select Phi ReturnValue PtrCompare)
+    find_operands(stored "${code}" 2 Store)
+    find_operands(initialisers "${code}" 4 Variable)
+    list(APPEND others ${stored} ${initialisers})
+    foreach(variable IN LISTS variables)
+      list(APPEND others ${initialiser_${variable}})
+    endforeach()
+    list(TRANSFORM others REPLACE "\n0x....003b,.*|\n0x........" "") # not the words that are no ids
+  endif()
+  string(REGEX MATCHALL "0x........" pointers "${calls};${builtins};${others}")
+  set(${result} "${pointers}" PARENT_SCOPE)
+endfunction()
+
+function(read_uses code)
+  follow_pointers("${code}")
+  find_operands(loaded "${code}" 3 Load AtomicLoad)
+  find_operands(copied "${code}" 2 CopyMemory)
+  find_operands(stored "${code}" 1 Store AtomicStore CopyMemory)
+  find_operands(changed "${code}" 3 AtomicChange ImageTexelPointer)
+  find_operands(named "${code}" 3 ArrayLength AccessChain InBoundsAccessChain PtrAccessChain)
+  find_escapes(escaped "${code}")
+  note_accesses(read "${loaded};${copied};${changed};${escaped}")
+  note_accesses(written "${stored};${changed};${escaped}")
+  note_accesses(used "${named};${loaded};${copied};${stored};${changed};${escaped}")
+endfunction()
+
+# Notes `type_of` each value in the code. It takes time, so it is done only where it is needed.
+function(read_value_types code)
+  string(REGEX MATCHALL "\n0x........,0x........,0x........" instructions "${code}")
+  foreach(instruction IN LISTS instructions)
+    string(SUBSTRING "${instruction}" 12 10 type)
+    if(DEFINED size_${type})
+      string(SUBSTRING "${instruction}" 23 10 id)
+      set(type_of_${id} ${type} CACHE INTERNAL "")
+    endif()
+  endforeach()
 endfunction()
 
 # ==================================================================================================
@@ -770,107 +925,104 @@ function(name_of result variable)
   set(${result} "${name}" PARENT_SCOPE)
 endfunction()
 
-# add_need(<bit of `capabilities` that meets it, or "never"> <words that follow "the shader needs">)
-function(add_need bit text)
-  if(bit STREQUAL never)
-    add_to(needs "0 ${text}")
-  else()
-    math(EXPR mask "1 << ${bit}" OUTPUT_FORMAT HEXADECIMAL)
-    add_to(needs "${mask} ${text}")
-  endif()
-endfunction()
-
-# The bits are those of main.c's GPU_FLOAT64 and the like, and from 19 those that kernels.h adds.
-set(SWITCHED_ON 61=0:GroupNonUniform 62=1:GroupNonUniformVote 63=2:GroupNonUniformArithmetic
-    64=3:GroupNonUniformBallot 65=4:GroupNonUniformShuffle 66=5:GroupNonUniformShuffleRelative
-    67=6:GroupNonUniformClustered 68=7:GroupNonUniformQuad 10=16:Float64 11=17:Int64)
-set(NARROW_TYPES 22=19:Int16 9=20:Float16 39=21:Int8 4433=22:StorageBuffer16BitAccess
-    4434=23:UniformAndStorageBuffer16BitAccess 4435=24:StoragePushConstant16
-    4448=25:StorageBuffer8BitAccess 4449=26:UniformAndStorageBuffer8BitAccess
-    4450=27:StoragePushConstant8)
-set(BIT_PRINTF 18)
-set(BIT_SCALAR_LAYOUT 28)
-set(BIT_SUBGROUP_TYPES 29)
-set(BY_KERNELS_H "gpu_open leaves it off, and kernels.h switches it on if the device has it")
-
-# What every Vulkan 1.1 device has, and the names of the others that a compute shader may ask for.
-set(ALWAYS_ON 0 1 40 43 44 46 47 49 50 51 4437)
-set(CORE_EXTENSIONS storage_buffer_storage_class variable_pointers 16bit_storage 8bit_storage
-    device_group multiview shader_draw_parameters) # or the capability that comes with it decides
-set(LEFT_OFF 4=Addresses 5=Linkage 6=Kernel 12=Int64Atomics 25=ImageGatherExtended
-    27=StorageImageMultisample 28=UniformBufferArrayDynamicIndexing
+# Whatever is optional goes into `features` by name. The tables in main.c and kernels.h say, by the
+# same names, what is switched on. What is in neither is refused.
+set(CAPABILITIES 4=Addresses 5=Linkage 6=Kernel 9=Float16 10=Float64 11=Int64 12=Int64Atomics
+    22=Int16 25=ImageGatherExtended 27=StorageImageMultisample 28=UniformBufferArrayDynamicIndexing
     29=SampledImageArrayDynamicIndexing 30=StorageBufferArrayDynamicIndexing
-    31=StorageImageArrayDynamicIndexing 34=ImageCubeArray 41=SparseResidency 42=MinLod
+    31=StorageImageArrayDynamicIndexing 34=ImageCubeArray 39=Int8 41=SparseResidency 42=MinLod
     45=SampledCubeArray 48=ImageMSArray 55=StorageImageReadWithoutFormat
-    56=StorageImageWriteWithoutFormat 4423=SubgroupBallotKHR 4428=WorkgroupMemoryExplicitLayoutKHR
-    4431=SubgroupVoteKHR 4436=StorageInputOutput16 4441=VariablePointersStorageBuffer
-    4442=VariablePointers 4464=DenormPreserve 4465=DenormFlushToZero 4466=SignedZeroInfNanPreserve
-    4467=RoundingModeRTE 4468=RoundingModeRTZ 4472=RayQueryKHR 5016=Int64ImageEXT
-    5055=ShaderClockKHR 5297=GroupNonUniformPartitioned 5301=ShaderNonUniform
-    5302=RuntimeDescriptorArray 5345=VulkanMemoryModel 5346=VulkanMemoryModelDeviceScope
-    5347=PhysicalStorageBufferAddresses 5357=CooperativeMatrixNV 5612=AtomicFloat32MinMaxEXT
-    5613=AtomicFloat64MinMaxEXT 5616=AtomicFloat16MinMaxEXT 6016=DotProductInputAll
-    6017=DotProductInput4x8Bit 6018=DotProductInput4x8BitPacked 6019=DotProduct
-    6022=CooperativeMatrixKHR 6026=GroupNonUniformRotateKHR 6033=AtomicFloat32AddEXT
-    6034=AtomicFloat64AddEXT 6095=AtomicFloat16AddEXT)
+    56=StorageImageWriteWithoutFormat 61=GroupNonUniform 62=GroupNonUniformVote
+    63=GroupNonUniformArithmetic 64=GroupNonUniformBallot 65=GroupNonUniformShuffle
+    66=GroupNonUniformShuffleRelative 67=GroupNonUniformClustered 68=GroupNonUniformQuad
+    4423=SubgroupBallotKHR 4428=WorkgroupMemoryExplicitLayoutKHR 4431=SubgroupVoteKHR
+    4433=StorageBuffer16BitAccess 4434=UniformAndStorageBuffer16BitAccess 4435=StoragePushConstant16
+    4436=StorageInputOutput16 4441=VariablePointersStorageBuffer 4442=VariablePointers
+    4448=StorageBuffer8BitAccess 4449=UniformAndStorageBuffer8BitAccess 4450=StoragePushConstant8
+    4464=DenormPreserve 4465=DenormFlushToZero 4466=SignedZeroInfNanPreserve 4467=RoundingModeRTE
+    4468=RoundingModeRTZ 4472=RayQueryKHR 5016=Int64ImageEXT 5055=ShaderClockKHR
+    5297=GroupNonUniformPartitioned 5301=ShaderNonUniform 5302=RuntimeDescriptorArray
+    5345=VulkanMemoryModel 5346=VulkanMemoryModelDeviceScope 5347=PhysicalStorageBufferAddresses
+    5357=CooperativeMatrixNV 5612=Float32AtomicMinMax 5613=Float64AtomicMinMax
+    5616=Float16AtomicMinMax 6016=DotProductInputAll 6017=DotProductInput4x8Bit
+    6018=DotProductInput4x8BitPacked 6019=DotProduct 6022=CooperativeMatrixKHR
+    6026=GroupNonUniformRotateKHR 6033=Float32AtomicAdd 6034=Float64AtomicAdd 6095=Float16AtomicAdd)
 
-function(need_left_off what)
-  add_need(never "${what}, which vksquare does not switch on: do without it")
-endfunction()
+# What every Vulkan 1.1 device has; and the extensions that it has, or whose capability decides.
+set(ALWAYS_ON 0 1 40 43 44 46 47 49 50 51 4437)
+set(PLAIN_EXTENSIONS storage_buffer_storage_class variable_pointers 16bit_storage 8bit_storage
+    device_group multiview shader_draw_parameters vulkan_memory_model shader_atomic_float_add
+    shader_atomic_float16_add shader_atomic_float_min_max)
 
-# A module names its extensions, and the sets of built-in functions that it imports.
-function(find_extensions declarations)
-  find(instructions "${declarations}" Extension ExtInstImport)
-  foreach(instruction IN LISTS instructions)
-    take("${instruction}")
-    if(op STREQUAL ExtInstImport)
-      list(POP_FRONT rest)
-    endif()
-    decode_string(name "${rest}")
-    string(REPLACE SPV_KHR_ "" short "${name}")
-    if(short STREQUAL non_semantic_info)
-      add_need(${BIT_PRINTF} "${name} (for debugPrintfEXT), which the device lacks")
-    elseif(name MATCHES "^SPV_" AND NOT short IN_LIST CORE_EXTENSIONS)
-      need_left_off(${name})
-    endif()
-  endforeach()
-endfunction()
-
-# A capability that is newer than the tables is named by the extension that comes with it.
+# A capability that is newer than the table is named by the extension that comes with it.
 function(find_capabilities declarations)
-  find(instructions "${declarations}" Capability)
+  find(instructions "${declarations}" Capability Extension)
   set(unnamed "")
   foreach(instruction IN LISTS instructions)
     take("${instruction}")
+    if(op STREQUAL Extension)
+      decode_string(name "${rest}")
+      string(REGEX REPLACE "^SPV_(KHR|EXT)_" "" short "${name}")
+      if(NOT short IN_LIST PLAIN_EXTENSIONS)
+        add_to(features ${name})
+      endif()
+      continue()
+    endif()
     math(EXPR number "${rest}")
-    if(";${SWITCHED_ON}" MATCHES ";${number}=([0-9]+):([^;]+)")
-      add_need(${CMAKE_MATCH_1} "${CMAKE_MATCH_2}, which the device lacks")
-    elseif(";${NARROW_TYPES}" MATCHES ";${number}=([0-9]+):([^;]+)")
-      add_need(${CMAKE_MATCH_1} "${CMAKE_MATCH_2}, for a type that is not 32-bit: ${BY_KERNELS_H}")
-    elseif(";${LEFT_OFF}" MATCHES ";${number}=([^;]+)")
-      need_left_off(${CMAKE_MATCH_1})
+    if(";${CAPABILITIES}" MATCHES ";${number}=([^;]+)")
+      add_to(features ${CMAKE_MATCH_1})
     elseif(NOT number IN_LIST ALWAYS_ON)
       list(APPEND unnamed ${number})
     endif()
   endforeach()
-  find_extensions("${declarations}")
   foreach(number IN LISTS unnamed)
-    need_left_off("SPIR-V capability ${number}")
+    add_to(features "SPIR-V capability ${number}")
   endforeach()
 endfunction()
 
-# Two needs that no capability announces.
-function(find_unannounced_needs words code)
-  string(SUBSTRING "${words}" 11 10 version)
-  math(EXPR minor "(${version} >> 8) & 255")
-  if(minor GREATER 3)
-    add_need(never "SPIR-V 1.${minor}, but Vulkan 1.1 takes at most 1.3: compile it for Vulkan 1.1")
-  endif()
-  find(instructions "${code}" GroupNonUniform)
+# Vulkan has a feature for each place, width and kind of atomic on floats, where SPIR-V has one
+# capability for both places, and none for a plain load, store or exchange.
+function(find_float_atomics instructions)
   foreach(instruction IN LISTS instructions)
-    take("${instruction}" type)
+    take("${instruction}" stored_to id pointer)
+    if(op STREQUAL AtomicStore)
+      set(pointer ${stored_to})
+    endif()
+    set(type "${target_${type_of_${pointer}}}")
+    if(scalar_${type} STREQUAL float)
+      math(EXPR bits "8 * ${c_align_${type}}")
+      set(place Buffer)
+      if(pointer_class_${type_of_${pointer}} EQUAL 4) # Workgroup
+        set(place Shared)
+      endif()
+      string(REGEX REPLACE "Atomic(Load|Store|Exchange)" Atomics kind "${op}")
+      string(REGEX REPLACE "FMin|FMax" MinMax kind "${kind}")
+      string(REPLACE FAdd Add kind "${kind}")
+      add_to(features shader${place}Float${bits}${kind})
+      list(REMOVE_ITEM features Float${bits}${kind})
+    endif()
+  endforeach()
+  list(TRANSFORM features REPLACE "^(Float..Atomic)" "shaderBuffer\\1") # declared, and not used
+  note(features "${features}")
+endfunction()
+
+# The needs that no capability announces.
+function(find_unannounced_needs code)
+  find(atomics "${code}" AtomicLoad AtomicStore AtomicExchange AtomicFMin AtomicFMax AtomicFAdd)
+  find_operands(compared "${code}" 4 GroupNonUniformAllEqual)
+  if(atomics OR compared)
+    read_value_types("${code}")
+  endif()
+  find_float_atomics("${atomics}")
+
+  # Most subgroup operations give a result of the type that they take, but a comparison does not.
+  find_operands(types "${code}" 1 GroupNonUniform)
+  foreach(value IN LISTS compared)
+    list(APPEND types ${type_of_${value}})
+  endforeach()
+  foreach(type IN LISTS types)
     if(c_align_${type} LESS 4 OR (c_align_${type} EQUAL 8 AND scalar_${type} MATCHES int))
-      add_need(${BIT_SUBGROUP_TYPES} "shaderSubgroupExtendedTypes: ${BY_KERNELS_H}")
+      add_to(features shaderSubgroupExtendedTypes)
     endif()
   endforeach()
 endfunction()
@@ -879,27 +1031,51 @@ function(check_layout variable kind)
   name_of(name ${variable})
   set(traits "${traits_${type_${variable}}}")
   if(not_std430 IN_LIST traits OR (kind STREQUAL uniform AND not_std140 IN_LIST traits))
-    add_need(${BIT_SCALAR_LAYOUT} "scalarBlockLayout, for the layout of ${name}: ${BY_KERNELS_H}")
+    add_to(features scalarBlockLayout)
   endif()
   if(traits MATCHES "padded ([0-9]+) ([0-9]+)")
     message(WARNING "${SOURCE}: in ${name}, each entry takes ${CMAKE_MATCH_1} bytes, with padding "
             "that a C array of ${CMAKE_MATCH_2}-byte entries would not have. Use vec4 in place of "
             "vec3, std430 in place of std140, or members that fill the gaps; or pad the C side.")
+  elseif(traits MATCHES "columns ([0-9]+) ([0-9]+)")
+    message(WARNING "${SOURCE}: in ${name}, each column of a matrix (or row, if it is row-major) "
+            "takes ${CMAKE_MATCH_1} bytes, where a C array has ${CMAKE_MATCH_2}. Use vec4 columns, "
+            "as a mat4 has; or pad the C side.")
   endif()
 endfunction()
 
 # What a buffer must hold: the whole block, or what comes before its open array and whole entries.
 function(note_buffer_size binding type)
-  list(LENGTH members_${type} count)
-  set(rule "${size_${type}}U, 0")
-  if(count GREATER 0)
-    math(EXPR index "${count} - 1")
-    list(GET members_${type} ${index} last)
-    if(open_${last})
-      set(rule "${Offset_${type}_${index}}U, ${ArrayStride_${last}}")
+  set(index "${last_member_${type}}")
+  set(last "${member_${type}_${index}}")
+  if(open_${last})
+    add_to(blocks_${binding} ${Offset_${type}_${index}})
+    add_to(fits_${binding} "vksquare_fit(size, ${Offset_${type}_${index}}, ${ArrayStride_${last}})")
+  else()
+    add_to(blocks_${binding} ${extent_${type}})
+    add_to(fits_${binding} size)
+  endif()
+endfunction()
+
+# Two views of one buffer are a fair trick if each is an array, and their entries differ, as float[]
+# and vec4[] do. Anything else may be a slip: `alike` if they do not differ, or else `unlike`.
+function(note_view binding name type)
+  list(JOIN members_${type} _ members)
+  set(entry "${entry_${members}}") # of its only member, if that is an array
+  if(DEFINED view_${binding})
+    add_to(doubled ${binding})
+    note(pair_${binding} "${view_${binding}} and ${name}")
+    if(entry AND entry IN_LIST entries_${binding})
+      add_to(slips_${binding} alike)
+    elseif(NOT entry OR "block" IN_LIST entries_${binding})
+      add_to(slips_${binding} unlike)
     endif()
   endif()
-  add_to(size_rules_${binding} "${rule}")
+  note(view_${binding} "${name}")
+  if(NOT entry)
+    set(entry block)
+  endif()
+  add_to(entries_${binding} ${entry})
 endfunction()
 
 # Sets `kind`, and `what` in words.
@@ -923,12 +1099,6 @@ function(classify variable)
   set(what "${what}" PARENT_SCOPE)
 endfunction()
 
-# Neither gpu_open nor kernels.h can bind this.
-function(add_unbindable problem cure)
-  add_need(never "${problem}: ${cure}")
-  add_to(misfits "It needs ${problem}: ${cure}")
-endfunction()
-
 function(find_binding variable)
   set(binding ${Binding_${variable}})
   name_of(name ${variable})
@@ -936,20 +1106,24 @@ function(find_binding variable)
   set(place "binding ${binding}")
   if(DescriptorSet_${variable} GREATER 0)
     set(place "set ${DescriptorSet_${variable}}, binding ${binding}")
-    add_unbindable("descriptor set ${DescriptorSet_${variable}}, for ${name}"
-                   "only set 0 is bound, so move it there")
+    add_to(obstacles "descriptor set ${DescriptorSet_${variable}}, for ${name}: only set 0 is \
+bound, so move it there")
   elseif(kind STREQUAL other)
-    add_unbindable("${what}, ${name} at ${place}" "only single buffers are bound, so use those")
+    add_to(obstacles "${what}, ${name} at ${place}: only single buffers are bound, so use those")
   elseif(binding GREATER 1023)
-    add_unbindable("${place}, for ${name}" "number the bindings from 0")
+    add_to(obstacles "${place}, for ${name}: number the bindings from 0")
   elseif(DEFINED kind_${binding} AND NOT kind_${binding} STREQUAL kind)
-    add_unbindable("${place} as both a uniform block and a buffer" "give each its own number")
+    add_to(obstacles "${place} as both a uniform block and a buffer: give each its own number")
   else()
-    if(DEFINED kind_${binding})
-      add_to(doubled ${binding})
-    endif()
     note(kind_${binding} ${kind})
-    add_to(roles_${binding} "${what}")
+    foreach(access read written)
+      if(DEFINED ${access}_${variable})
+        note(${access}_at_${binding} true)
+      elseif(NOT ${access}_at_${binding})
+        note(${access}_at_${binding} false)
+      endif()
+    endforeach()
+    note_view(${binding} ${name} ${type_${variable}})
     note_buffer_size(${binding} ${type_${variable}})
     check_layout(${variable} ${kind})
   endif()
@@ -957,33 +1131,83 @@ function(find_binding variable)
   add_to(summary "${order} ${place} (${name}, ${what})")
 endfunction()
 
-# push_size is what the shader declares, and push_used where the last member that it reads ends.
-function(find_push_constants variable)
-  set(type ${type_${variable}})
-  set(used 0)
-  foreach(member IN LISTS used_${variable})
-    if(member STREQUAL all)
-      raise(used ${size_${type}})
-    else()
-      raise(used ${end_${type}_${member}})
+# Sets `end` to where the bytes end that a path into the push constants is certain to read. Sets
+# `is_exact` unless it may read more: by an index that is not fixed, or by loading a whole struct or
+# array, of which the code may then use only a part.
+function(follow_push_path type path)
+  set(is_exact ON)
+  set(traits "${traits_${type}}")
+  set(start 0)
+  foreach(index IN LISTS path)
+    set(number "${value_${index}}")
+    if(number STREQUAL "" OR DEFINED SpecId_${index})
+      set(number 0)
+      set(is_exact OFF)
+    endif()
+    if(DEFINED members_${type})
+      math(EXPR start "${start} + ${Offset_${type}_${number}}")
+      set(type ${member_${type}_${number}})
+    elseif(DEFINED entry_${type})
+      math(EXPR start "${start} + ${number} * ${ArrayStride_${type}}")
+      set(type ${entry_${type}})
+    elseif(NOT DEFINED rows_${type} AND NOT gaps IN_LIST traits) # or the vector may be misplaced
+      math(EXPR start "${start} + ${number} * ${c_align_${type}}")
+      set(size ${c_align_${type}})
     endif()
   endforeach()
-  note_number(push_size "(${size_${type}} + 3) / 4 * 4")
-  note_number(push_used "(${used} + 3) / 4 * 4")
-  check_layout(${variable} push)
-  if(Offset_${type}_0 EQUAL 0 AND ";${used_${variable}};" MATCHES ";(0|all);")
-    while(DEFINED members_${type} OR DEFINED entry_${type}) # down to the very first scalar
-      set(inner ${members_${type}} ${entry_${type}})
-      list(GET inner 0 type)
-    endwhile()
-    note(first_pushed "${scalar_${type}}")
+  if(DEFINED rows_${type} OR NOT DEFINED scalar_${type})
+    set(is_exact OFF)
+    set(size 1)
+  elseif(NOT DEFINED size)
+    set(size ${size_${type}})
   endif()
+  math(EXPR end "${start} + ${size}")
+  set(end ${end} PARENT_SCOPE)
+  set(is_exact ${is_exact} PARENT_SCOPE)
+endfunction()
+
+# The three sizes of GpuSizes: what the shader declares, what it reads, and what it may read.
+function(find_push_constants variable)
+  set(block ${type_${variable}})
+  set(read 0)
+  foreach(path IN LISTS paths_${variable})
+    string(REGEX MATCHALL "0x........" path "${path}")
+    follow_push_path(${block} "${path}")
+    raise(read ${end})
+    list(POP_FRONT path first)
+    set(member "${value_${first}}")
+    if(NOT is_exact AND first)
+      note_formula(push_reach "vksquare_larger(${push_reach}, ${end_${block}_${member}})")
+    elseif(NOT is_exact)
+      note(push_reach ${extent_${block}})
+    endif()
+    if(Offset_${block}_0 EQUAL 0 AND NOT member)
+      set(type ${block})
+      while(DEFINED members_${type} OR DEFINED entry_${type}) # down to the very first scalar
+        set(type ${member_${type}_0} ${entry_${type}})
+      endwhile()
+      note(first_pushed "${scalar_${type}}")
+    endif()
+  endforeach()
+  note_formula(push_size "(${extent_${block}} + 3) / 4 * 4")
+  note_number(push_read "(${read} + 3) / 4 * 4")
+  check_layout(${variable} push)
+endfunction()
+
+# Whether the code reads more of a built-in id than its x.
+function(find_ids_read variable)
+  foreach(path IN LISTS paths_${variable})
+    string(REGEX MATCH "0x........" index "${path}")
+    if(NOT value_${index} EQUAL 0)
+      note(reads_y_or_z ON)
+    endif()
+  endforeach()
 endfunction()
 
 function(find_variables)
-  note(push_size 0)
-  note(push_used 0)
-  set(shared 0)
+  foreach(fact push_size push_read push_reach shared_size)
+    note(${fact} 0)
+  endforeach()
   set(last_declared -1)
   foreach(variable IN LISTS variables)
     set(type ${type_${variable}})
@@ -997,19 +1221,18 @@ function(find_variables)
     elseif(class_${variable} EQUAL 9) # PushConstant
       find_push_constants(${variable})
     elseif(class_${variable} EQUAL 4) # Workgroup
-      set(shared "vksquare_round_up(${shared}, ${align_${type}}) + ${shared_${type}}")
+      add_shared(shared_size ${type})
       if(initialiser_${variable})
-        need_left_off(shaderZeroInitializeWorkgroupMemory)
+        add_to(features shaderZeroInitializeWorkgroupMemory)
       endif()
-    elseif(BuiltIn_${variable} MATCHES "^2[678]$" AND used_${variable} MATCHES "[12]|all")
-      note(reads_y_or_z ON) # of WorkgroupId, LocalInvocationId or GlobalInvocationId
+    elseif(BuiltIn_${variable} MATCHES "^2[678]$") # the workgroup's, the local or the global id
+      find_ids_read(${variable})
     endif()
   endforeach()
-  note(shared_formula "${shared}")
   note(last_declared ${last_declared})
 endfunction()
 
-# The size stands in an execution mode, unless a constant is marked as the WorkgroupSize.
+# The size stands in an execution mode. A constant that is marked as the WorkgroupSize comes first.
 function(find_workgroup declarations)
   set(parts "${workgroup_parts}")
   find(instructions "${declarations}" ExecutionMode ExecutionModeId)
@@ -1017,9 +1240,10 @@ function(find_workgroup declarations)
     take("${instruction}" function mode)
     if(NOT function STREQUAL entry_function)
       continue()
-    elseif(mode STREQUAL 0x00000026)
-      need_left_off("LocalSizeId, a part of Vulkan 1.3")
-    elseif(mode STREQUAL 0x00000011 AND NOT parts) # LocalSize
+    elseif(mode STREQUAL 0x00000026) # LocalSizeId
+      add_to(features LocalSizeId)
+      list(APPEND parts ${rest})
+    elseif(mode STREQUAL 0x00000011) # LocalSize
       foreach(size IN LISTS rest)
         note_number(value_literal${size} ${size})
         note(formula_literal${size} "${value_literal${size}}U")
@@ -1044,8 +1268,12 @@ endfunction()
 # The two numbers from which gpu_run works out how many workgroups to start.
 function(find_coverage)
   set(size ${workgroup_x})
-  if(workgroup_id_x STREQUAL 0 AND "${size} ${workgroup_y} ${workgroup_z}" STREQUAL "1 1 1")
-    set(size 128) # left to the host: the most that every device allows
+  note(takes_workgroup_size false)
+  if(workgroup_id_x STREQUAL 0)
+    note(takes_workgroup_size true)
+    if("${size} ${workgroup_y} ${workgroup_z}" STREQUAL "1 1 1")
+      set(size 128) # left to the host: the most that every device allows
+    endif()
   endif()
   note(workgroup_size ${size})
 
@@ -1063,7 +1291,8 @@ function(find_coverage)
   note_number(elements "(${narrowest} + 3) / 4")
 endfunction()
 
-# gpu_open binds storage buffers: the inputs, and then one output. Sets `output` to that binding.
+# gpu_open binds storage buffers: the inputs, and then one output. Sets `output` to that binding, and
+# `first_skipped` to the lowest number that is not used.
 function(find_binding_misfits)
   set(output -1)
   set(skipped "")
@@ -1079,20 +1308,36 @@ pass its values as params, or use kernels.h")
     endif()
     set(output ${binding})
   endforeach()
-  note(output ${output})
-
-  # Two views of one buffer are a fair trick. It is a slip if a number has been skipped, or if the
-  # shader writes through one and only reads through the other.
   list(POP_FRONT skipped first_skipped)
-  foreach(binding IN LISTS doubled)
-    if(first_skipped LESS output OR roles_${binding} MATCHES ";")
-      add_to(misfits "Binding ${binding} is declared twice: give each buffer its own number")
-    endif()
-  endforeach()
-  if(NOT written IN_LIST roles_${output})
+  note(output ${output})
+  note(first_skipped "${first_skipped}")
+  if(NOT written_at_${output})
     add_to(misfits "Its output is read-only or missing: the buffer that it writes must be the last \
 binding, number input_count")
   endif()
+endfunction()
+
+# Sets `doubled_text` if two buffers share a binding, and `doubt` too if that looks like a slip. It
+# must be one for gpu_open if an input is written, or if a line was copied and its number left out.
+function(judge_doubled_bindings)
+  foreach(binding IN LISTS doubled)
+    set(text "${pair_${binding}} share binding ${binding}, and so are one buffer. If they are meant \
+to be two, give each its own number")
+    if(SOURCE MATCHES "\\.(hlsl|spv)$")
+      string(APPEND text ". In HLSL the number of a register becomes the binding, whatever its \
+letter, so t0 and u0 are both 0; and under glslang an append buffer's counter shares its binding")
+    endif()
+    note(doubled_text "${text}")
+    if(slips_${binding} OR first_skipped LESS output)
+      note(doubt "${text}")
+    endif()
+    if(binding LESS output AND written_at_${binding})
+      add_to(misfits "${text}")
+    elseif(alike IN_LIST slips_${binding} AND first_skipped LESS output
+           AND NOT written_at_${binding})
+      add_to(misfits "${text}")
+    endif()
+  endforeach()
 endfunction()
 
 function(find_other_misfits)
@@ -1118,49 +1363,110 @@ endfunction()
 # ==================================================================================================
 
 set(HELPERS [[
+#ifndef VKSQUARE_FACTS // main.c explains these
+#define VKSQUARE_FACTS
+typedef struct GpuSizes {
+    uint32_t workgroup[3];
+    uint64_t shared;
+    uint64_t push, push_read, push_reach;
+    const char *problem;
+} GpuSizes;
+
+typedef struct GpuFacts {
+    const char *name;
+    const char *obstacle;
+    const char *const *features;
+    int32_t input_count;
+    const char *misfit;
+    const char *doubt;
+    GpuSizes (*measure)(const VkSpecializationInfo *constants);
+    uint64_t (*whole_entries)(const VkSpecializationInfo *constants, uint32_t binding,
+                              uint64_t size);
+    const struct GpuInterface *for_kernels;
+} GpuFacts;
+#endif
+
+#ifndef VKSQUARE_INTERFACE // kernels.h explains these
+#define VKSQUARE_INTERFACE
+typedef struct GpuBinding {
+    VkDescriptorType type;
+    bool is_used, is_read, is_written;
+} GpuBinding;
+
+typedef struct GpuInterface {
+    const GpuBinding *bindings;
+    uint32_t binding_count;
+    const char *doubled;
+    bool takes_workgroup_size;
+    uint64_t (*least_size)(const VkSpecializationInfo *constants, uint32_t binding);
+    uint64_t (*next_size)(uint32_t binding, uint64_t size);
+    size_t (*encode_constant)(uint32_t id, double value, void *bytes);
+} GpuInterface;
+#endif
+
 #ifndef VKSQUARE_SHADER_HELPERS
 #define VKSQUARE_SHADER_HELPERS
-static inline uint64_t vksquare_round_up(uint64_t size, uint64_t step) {
-    return (size + step - 1) / step * step;
+static inline uint64_t vksquare_larger(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
 }
 
-// At least `head` bytes, and after them whole entries if the block ends in an open array.
+static inline uint64_t vksquare_smaller(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+// The least size, from `size` up, that is `head` bytes and then whole entries.
 static inline uint64_t vksquare_fit(uint64_t size, uint64_t head, uint64_t entry) {
-    if (size <= head)
-        return head;
-    return entry ? head + vksquare_round_up(size - head, entry) : size;
+    return size <= head ? head : head + (size - head + entry - 1) / entry * entry;
+}
+
+// An integer of any width is kept in 64 bits, with zeros above its own.
+static inline uint64_t vksquare_cut(uint64_t value, size_t size) {
+    return value & (UINT64_MAX >> (64 - 8 * size));
 }
 
 // What the host passes for a specialisation constant, or else its default.
-static inline uint32_t vksquare_constant(const VkSpecializationInfo *constants, uint32_t id,
-                                         uint32_t value) {
+static inline uint64_t vksquare_constant(const VkSpecializationInfo *constants, uint32_t id,
+                                         uint64_t value) {
     for (uint32_t i = 0; i < constants->mapEntryCount; i++) {
         const VkSpecializationMapEntry *entry = &constants->pMapEntries[i];
-        if (entry->constantID == id && entry->size >= sizeof value)
-            memcpy(&value, (const char *)constants->pData + entry->offset, sizeof value);
+        union { uint8_t byte; uint16_t half; uint32_t word; uint64_t wide; } given;
+        if (entry->constantID == id) {
+            memcpy(&given, (const char *)constants->pData + entry->offset, entry->size);
+            switch (entry->size) {
+            case 1: return given.byte;
+            case 2: return given.half;
+            case 4: return given.word;
+            default: return given.wide;
+            }
+        }
     }
     return value;
 }
 
-// SPIR-V's arithmetic on constants, by opcode.
-static inline uint32_t vksquare_operate(uint32_t opcode, uint32_t a, uint32_t b) {
-    const int64_t x = (int32_t)a;
-    const int64_t y = (int32_t)b;
+// SPIR-V's arithmetic on constants of `size` bytes, by opcode. x and y are a and b with their signs.
+static inline uint64_t vksquare_operate(uint32_t opcode, size_t size, uint64_t a, uint64_t b,
+                                        uint64_t c) {
+    const uint64_t sign = (uint64_t)1 << (8 * size - 1);
+    const int64_t x = (int64_t)((vksquare_cut(a, size) ^ sign) - sign);
+    const int64_t y = (int64_t)((vksquare_cut(b, size) ^ sign) - sign);
+    const int64_t rest = y == 0 || y == -1 ? 0 : x % y;
     switch (opcode) {
+    case 114: return (uint64_t)x;
     case 126: return 0U - a;
     case 128: return a + b;
     case 130: return a - b;
     case 132: return a * b;
     case 134: return b ? a / b : 0;
-    case 135: return b ? (uint32_t)(x / y) : 0;
+    case 135: return y == -1 ? 0U - a : (uint64_t)(y ? x / y : 0);
     case 137: return b ? a % b : 0;
-    case 138: return b ? (uint32_t)(x % y) : 0;
-    case 139: return b ? (uint32_t)((x % y + y) % y) : 0;
-    case 164: case 170: return a == b;
-    case 165: case 171: return a != b;
+    case 138: return (uint64_t)rest;
+    case 139: return (uint64_t)(rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest);
+    case 164: case 170: return x == y;
+    case 165: case 171: return x != y;
     case 166: case 197: return a | b;
     case 167: case 199: return a & b;
     case 168: return !a;
+    case 169: return a ? b : c;
     case 172: return a > b;
     case 173: return x > y;
     case 174: return a >= b;
@@ -1169,12 +1475,12 @@ static inline uint32_t vksquare_operate(uint32_t opcode, uint32_t a, uint32_t b)
     case 177: return x < y;
     case 178: return a <= b;
     case 179: return x <= y;
-    case 194: return a >> (b & 31);
-    case 195: return (uint32_t)((uint64_t)x >> (b & 31));
-    case 196: return a << (b & 31);
+    case 194: return a >> (b & 63);
+    case 195: return (uint64_t)(x >> (b & 63));
+    case 196: return a << (b & 63);
     case 198: return a ^ b;
     case 200: return ~a;
-    default: return a; // conversions, and a part taken out of a vector
+    default: return a; // an unsigned conversion, or a part taken out of a vector
     }
 }
 
@@ -1205,8 +1511,17 @@ static inline size_t vksquare_float(double value, size_t size, void *bytes) {
 #endif
 ]])
 
-# The body of GpuShader.misfit. Its strings follow "the config has ..., but".
-function(write_misfit result)
+# A C string, or NULL for no text.
+function(quote result text)
+  string(REGEX REPLACE "([\\\"?])" "\\\\\\1" quoted "${text}")
+  set(${result} "\"${quoted}\"" PARENT_SCOPE)
+  if(text STREQUAL "")
+    set(${result} NULL PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Sets `input_count`, and `misfit` to the words that follow "the config has input_count N, but".
+function(write_misfit)
   list(SORT summary)
   list(TRANSFORM summary REPLACE "^[0-9]+ (.*)" "\\1")
   list(LENGTH summary count)
@@ -1217,65 +1532,48 @@ function(write_misfit result)
     list(APPEND summary "and more")
   endif()
   list(JOIN summary ", " summary)
+  set(cure "The output must be binding input_count.")
   if(misfits)
-    list(GET misfits 0 misfit)
-    set(${result} "    return \"the shader uses ${summary}. ${misfit}\";\n" PARENT_SCOPE)
-    return()
-  endif()
-  set(cure "Set input_count to ${output}, or number the bindings to match")
-  if(output GREATER 3)
-    set(cure "For more than four buffers, use kernels.h")
+    list(GET misfits 0 cure)
+    set(output -1)
+  elseif(output GREATER 3)
+    string(APPEND cure " For more than four buffers, use kernels.h")
+  elseif(doubled_text)
+    string(APPEND cure " ${doubled_text}")
   elseif(output EQUAL 0)
-    set(cure "Write to a second buffer, or use kernels.h to work in place")
+    string(APPEND cure " Write to a second buffer, or use kernels.h to work in place")
+  else()
+    string(APPEND cure " Set input_count to ${output}, or number the bindings to match")
   endif()
-  set(body "    if (input_count != ${output})
-        return \"the shader uses ${summary}. The output must be binding input_count. ${cure}\";\n")
-  if(push_used GREATER 4)
-    math(EXPR params "${push_used} - 4")
-    string(APPEND body "    if (params_size < ${params})
-        return \"the shader reads ${push_used} bytes of push constants: 4 of count and ${params} of \
-params. Pass them all, and mind that GLSL aligns vectors: a vec2 to 8 bytes, a vec3 or vec4 to 16\";
-")
-  endif()
-  set(${result} "${body}    return NULL;\n" PARENT_SCOPE)
+  set(misfit "the shader uses ${summary}. ${cure}" PARENT_SCOPE)
+  set(input_count ${output} PARENT_SCOPE)
 endfunction()
 
-function(write_unmet_need result)
-  set(body "")
-  foreach(need IN LISTS needs)
-    string(REGEX MATCH "([^ ]+) (.*)" need "${need}")
-    if(CMAKE_MATCH_1 STREQUAL 0)
-      set(${result} "    return \"${CMAKE_MATCH_2}\";\n" PARENT_SCOPE)
-      return()
-    endif()
-    string(APPEND body "    if (!(capabilities & ${CMAKE_MATCH_1}U))
-        return \"${CMAKE_MATCH_2}\";\n")
+# One case of a switch on the binding: the `larger` or the `smaller` of these sizes.
+function(write_case cases binding which sizes)
+  list(POP_FRONT sizes chosen)
+  foreach(size IN LISTS sizes)
+    set(chosen "vksquare_${which}(${chosen}, ${size})")
   endforeach()
-  set(${result} "${body}    return NULL;\n" PARENT_SCOPE)
+  set(${cases} "${${cases}}    case ${binding}: return ${chosen};\n" PARENT_SCOPE)
 endfunction()
 
-# The rows of GpuShader.bindings, one for each number that is declared, and the body of
-# GpuShader.whole_entries. A binding that is not used has no descriptor. The last row is a spare,
-# because C has no empty arrays.
-function(write_bindings rows_result sizes_result)
-  set(rows "")
-  set(sizes "")
-  math(EXPR spare "${last_declared} + 1")
-  foreach(binding RANGE ${spare})
-    set(descriptor "STORAGE_BUFFER, 0")
+# A row for each number that is declared, and a spare, because C has no empty arrays. Where views
+# share a binding, gpu_open pads to suit them all, and kernels.h takes a size that suits any one.
+macro(write_bindings)
+  math(EXPR binding_count "${last_declared} + 1")
+  foreach(binding RANGE ${binding_count})
+    set(row "STORAGE_BUFFER, false, false, false")
     if(DEFINED kind_${binding})
-      string(TOUPPER "${kind_${binding}}_BUFFER, 1" descriptor)
+      string(TOUPPER "${kind_${binding}}" kind)
+      set(row "${kind}_BUFFER, true, ${read_at_${binding}}, ${written_at_${binding}}")
+      write_case(least_sizes ${binding} larger "${blocks_${binding}}")
+      write_case(padded_sizes ${binding} larger "${fits_${binding}}")
+      write_case(next_sizes ${binding} smaller "${fits_${binding}}")
     endif()
-    string(APPEND rows
-           "    {${binding}, VK_DESCRIPTOR_TYPE_${descriptor}, VK_SHADER_STAGE_COMPUTE_BIT, NULL},\n")
-    foreach(rule IN LISTS size_rules_${binding})
-      string(APPEND sizes "    if (binding == ${binding} && fit < vksquare_fit(size, ${rule}))
-        fit = vksquare_fit(size, ${rule});\n")
-    endforeach()
+    string(APPEND rows "    {VK_DESCRIPTOR_TYPE_${row}},\n")
   endforeach()
-  set(${rows_result} "${rows}" PARENT_SCOPE)
-  set(${sizes_result} "    uint64_t fit = size;\n${sizes}    return fit;\n" PARENT_SCOPE)
-endfunction()
+endmacro()
 
 function(write_encode_constant result)
   set(body "")
@@ -1305,6 +1603,7 @@ set(TEMPLATE [[
 #ifdef @NAME@_SHADER
 #error "@file@ and another shader both define @NAME@_SHADER: give one a NAME in vksquare_add_shader"
 #endif
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 #include <vulkan/vulkan.h>
@@ -1314,34 +1613,64 @@ static const uint32_t @name@_spirv[] = {
 @lines@
 };
 
-static inline const char *@prefix@_misfit(uint32_t input_count, uint32_t params_size) {
-    (void)input_count, (void)params_size;
-@misfit@}
+static inline void @prefix@_evaluate(const VkSpecializationInfo *constants, uint64_t *n) {
+    (void)constants, (void)n;
+@formulas@}
 
-static inline const char *@prefix@_unmet_need(uint32_t capabilities) {
-    (void)capabilities;
-@unmet_need@}
-
-static inline uint64_t @prefix@_whole_entries(uint32_t binding, uint64_t size) {
-    (void)binding;
-@whole_entries@}
-
-static inline uint64_t @prefix@_measure(const VkSpecializationInfo *constants, uint32_t workgroup[3]) {
-    (void)constants;
-    workgroup[0] = @workgroup_formula_x@;
-    workgroup[1] = @workgroup_formula_y@;
-    workgroup[2] = @workgroup_formula_z@;
-    return @shared_formula@;
+static inline GpuSizes @prefix@_measure(const VkSpecializationInfo *constants) {
+    uint64_t n[@formula_count@ + 1];
+    @prefix@_evaluate(constants, n);
+    GpuSizes sizes = {
+        {(uint32_t)@workgroup_formula_x@, (uint32_t)@workgroup_formula_y@, (uint32_t)@workgroup_formula_z@},
+        @shared_size@, @push_size@, @push_read@, @push_reach@, NULL};
+    if (!sizes.workgroup[0] || !sizes.workgroup[1] || !sizes.workgroup[2])
+        sizes.problem = "a workgroup must be at least 1 invocation along each axis";
+@problems@    return sizes;
 }
 
-static const VkDescriptorSetLayoutBinding @prefix@_rows[] = {
-@rows@};
-static const VkDescriptorSetLayoutCreateInfo @prefix@_bindings = {
-    VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL, 0, @binding_count@, @prefix@_rows};
+static inline uint64_t @prefix@_least_size(const VkSpecializationInfo *constants, uint32_t binding) {
+    uint64_t n[@formula_count@ + 1];
+    @prefix@_evaluate(constants, n);
+    switch (binding) {
+@least_sizes@    default: return 0;
+    }
+}
+
+static inline uint64_t @prefix@_whole_entries(const VkSpecializationInfo *constants, uint32_t binding,
+                                              uint64_t size) {
+    size = vksquare_larger(size, @prefix@_least_size(constants, binding));
+    switch (binding) {
+@padded_sizes@    default: return size;
+    }
+}
+
+static inline uint64_t @prefix@_next_size(uint32_t binding, uint64_t size) {
+    switch (binding) {
+@next_sizes@    default: return size;
+    }
+}
 
 static inline size_t @prefix@_encode_constant(uint32_t id, double value, void *bytes) {
     (void)id, (void)value, (void)bytes;
 @encode_constant@}
+
+static const GpuBinding @prefix@_bindings[] = {
+@rows@};
+static const GpuInterface @prefix@_interface = {
+    @prefix@_bindings, @binding_count@, @doubled_text@, @takes_workgroup_size@,
+    @prefix@_least_size, @prefix@_next_size, @prefix@_encode_constant};
+static const char *const @prefix@_features[] = {@features@NULL};
+static const GpuFacts @prefix@_facts = {
+    .name = @title@,
+    .obstacle = @obstacle@,
+    .features = @prefix@_features,
+    .input_count = @input_count@,
+    .misfit = @misfit@,
+    .doubt = @doubt@,
+    .measure = @prefix@_measure,
+    .whole_entries = @prefix@_whole_entries,
+    .for_kernels = &@prefix@_interface,
+};
 
 #define @NAME@_SHADER { \
     .spirv = @name@_spirv, \
@@ -1349,13 +1678,7 @@ static inline size_t @prefix@_encode_constant(uint32_t id, double value, void *b
     .entry_point = "@entry_name@", \
     .workgroup_size = @workgroup_size@, \
     .elements_per_invocation = @elements@, \
-    .push_size = @push_size@, \
-    .misfit = @prefix@_misfit, \
-    .unmet_need = @prefix@_unmet_need, \
-    .whole_entries = @prefix@_whole_entries, \
-    .measure = @prefix@_measure, \
-    .bindings = &@prefix@_bindings, \
-    .encode_constant = @prefix@_encode_constant, \
+    .facts = &@prefix@_facts, \
 }
 #endif
 ]])
@@ -1364,16 +1687,29 @@ function(write_header words)
   get_filename_component(file "${HEADER}" NAME)
   string(MD5 hash "${file}")
   string(REGEX REPLACE "\\.spv\\.h$" "" name "${file}")
+
+  # Messages call the shader by its file, and by its NAME if it was given another.
+  get_filename_component(title "${SOURCE}" NAME)
+  get_filename_component(stem "${SOURCE}" NAME_WLE)
+  if(NOT name STREQUAL stem)
+    string(APPEND title " (${name})")
+  endif()
+
   string(MAKE_C_IDENTIFIER "${name}" name)
   string(TOUPPER "${name}" NAME)
   set(prefix vksquare_${name})
   string(REPEAT "..........." 8 eight_words)
   string(REGEX REPLACE "(${eight_words})" "\\1\n" lines "${words}")
-  math(EXPR binding_count "${last_declared} + 1")
-  write_misfit(misfit)
-  write_unmet_need(unmet_need)
-  write_bindings(rows whole_entries)
+  get_property(formulas GLOBAL PROPERTY formulas)
+  get_property(problems GLOBAL PROPERTY problems)
+  string(REGEX REPLACE "([^;]+);?" "\"\\1\", " features "${features}")
+  list(POP_FRONT obstacles obstacle)
+  write_misfit()
+  write_bindings()
   write_encode_constant(encode_constant)
+  foreach(text title obstacle misfit doubt doubled_text)
+    quote(${text} "${${text}}")
+  endforeach()
   string(CONFIGURE "${TEMPLATE}" text @ONLY)
   file(WRITE "${HEADER}" "${text}")
 endfunction()
@@ -1412,6 +1748,8 @@ get_filename_component(HEADER "${HEADER}" ABSOLUTE)
 _vksquare_make_includes_absolute(OPTIONS ${OPTIONS})
 get_module(words)
 
+string(SUBSTRING "${words}" 11 10 version)
+math(EXPR spirv_minor "(${version} >> 8) & 255")
 name_opcodes()
 split_instructions(module "${words}")
 string(REPLACE "\n0x00050036," ";" functions "${module}") # at each OpFunction
@@ -1420,16 +1758,17 @@ list(POP_FRONT functions declarations)
 read_entry_point("${declarations}")
 read_decorations("${declarations}")
 read_declarations("${declarations}")
+find_capabilities("${declarations}")
 
 gather_code(code "${functions}")
 read_uses("${code}")
 
 find_variables()
-find_unannounced_needs("${words}" "${code}")
-find_capabilities("${declarations}")
+find_unannounced_needs("${code}")
 find_workgroup("${declarations}")
 find_coverage()
 find_binding_misfits()
+judge_doubled_bindings()
 find_other_misfits()
 
 write_header("${words}")

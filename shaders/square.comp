@@ -3,8 +3,8 @@
 // The host supplies the workgroup size, as specialisation constant 0. It passes 128.
 layout(local_size_x_id = 0) in;
 
-// One invocation takes one array entry, so ivec4 means four elements per invocation; the build
-// reads that off these types and tells the host. A big GPU needs the wide loads to fill its bus.
+// One invocation takes one array entry, so ivec4 means four elements per invocation, and the host
+// must know that too. A big GPU needs the wide loads to fill its bus.
 layout(binding = 0) readonly buffer Input { ivec4 numbers[]; };
 layout(binding = 1) writeonly buffer Output { ivec4 squares[]; };
 

@@ -5,20 +5,21 @@
 // than most shaders do. Work pays on a GPU when the data goes over once, many shaders run on it,
 // and only the answer comes back:
 //
-//   host array --copy--> device array --launch--> ... --launch--> device array --copy--> host array
+//   your memory --write--> device array --launch--> ... --launch--> device array --read--> yours
 //
 //   gpu_connect(&stream, NULL);                         // then make arrays and kernels
-//   gpu_copy(&stream, plate, host, size);
+//   gpu_write(&stream, plate, cells, size);
 //   for (...) gpu_launch(&stream, step, ...);           // these only queue the work
-//   gpu_copy(&stream, host, plate, size);
-//   if (gpu_wait(&stream) == VK_SUCCESS) ...            // now host->data can be read
+//   if (gpu_read(&stream, cells, plate, size) == VK_SUCCESS) ...
 //   gpu_disconnect(&stream);                            // frees whatever is left
 //
-// There is one rule: commands take effect in order, and after gpu_wait the host sees everything.
-// From a command that names a host array until that wait, the host must leave the array alone.
-// A failure is remembered, and what follows is skipped, until gpu_wait returns it.
+// There is one rule: commands take effect in order. A failure is remembered, and what follows is
+// skipped, until gpu_read or gpu_wait returns it.
 //
-// Read main.c first. This file is made of its steps, and adds what it takes to keep that rule.
+// A host array, which you fill and read in place, saves a copy and adds a second rule: from a
+// command that names it, or a slice of it, until the next wait, the host must leave it all alone.
+//
+// Read main.c first. This file is made of its steps, and adds what it takes to keep those rules.
 
 #ifndef VKSQUARE_KERNELS_H
 #define VKSQUARE_KERNELS_H
@@ -28,23 +29,66 @@
 #endif
 #include "main.c"
 
-// Commands go to the device in batches of this many. Fewer would keep the host busy submitting, and
-// more would keep the device waiting for the first of them.
-enum { GPU_BATCH = 64, GPU_MAX_CONSTANTS = 64 };
+enum {
+    // Commands go to the device in batches of this many. Fewer would keep the host busy submitting,
+    // and more would keep the device waiting for the first of them.
+    GPU_BATCH = 64,
+    GPU_STAGING_SIZE = 4 << 20, // gpu_write and gpu_read move their bytes in pieces this large
+    GPU_MAX_CONSTANTS = 64,
+    GPU_MAX_BINDINGS = 1024,
+};
 
 // The two stages that our commands run in, the shader and the copier, and how they write.
 enum { GPU_STAGES = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT };
 enum { GPU_WRITES = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT };
 
+// More of what vksquare_add_shader found out. As with GpuFacts, a shader's header defines it too.
+#ifndef VKSQUARE_INTERFACE
+#define VKSQUARE_INTERFACE
+typedef struct GpuBinding {
+    VkDescriptorType type;
+    bool is_used, is_read, is_written; // the last two are false only where that is certain
+} GpuBinding;
+
+typedef struct GpuInterface {
+    const GpuBinding *bindings; // by number
+    uint32_t binding_count;
+    const char *doubled;       // what to say of two buffers that share a binding, or NULL
+    bool takes_workgroup_size; // as constant 0
+    // The bytes that a binding must have, and the next size from `size` up that is whole entries.
+    uint64_t (*least_size)(const VkSpecializationInfo *constants, uint32_t binding);
+    uint64_t (*next_size)(uint32_t binding, uint64_t size);
+    // Stores a constant in its declared type. Returns the size, or 0 if it can have no such value.
+    size_t (*encode_constant)(uint32_t id, double value, void *bytes);
+} GpuInterface;
+#endif
+
+// Some bytes for a command to work on: a whole array, or a slice of one.
 typedef struct GpuArray {
     void *data;  // for the caller: where a host array is mapped. NULL for a device array
     size_t size; // for the caller: in bytes
+    struct GpuStorage *storage;
+    size_t offset;   // into the storage
+    bool is_outside; // a slice that does not fit in the `room` bytes that it was cut from
+    size_t room;
+} GpuArray;
+
+// The stream lists its arrays and its kernels, to free what is left at the end.
+typedef struct GpuLink {
+    struct GpuLink *next, *previous;
+} GpuLink;
+
+// What an array and all its slices share.
+typedef struct GpuStorage {
+    GpuLink link;
+    GpuArray whole;
     VkDevice device;
     GpuBuffer buffer;
     VkMappedMemoryRange mapping;
-    bool in_use; // a command has named it since the last wait
-    struct GpuArray *next;
-} GpuArray;
+    uint64_t last_read, last_written; // as the stream's `phase`, or 0 for never
+    bool is_in_use;                   // a host array that a command has named since the last wait
+    struct GpuStorage *next_in_use;
+} GpuStorage;
 
 // A specialisation constant. The value is converted to the type that the shader declares.
 typedef struct GpuConstant {
@@ -53,189 +97,185 @@ typedef struct GpuConstant {
 } GpuConstant;
 
 typedef struct GpuKernel {
+    GpuLink link;
     uint32_t workgroup[3]; // for the caller: its size in invocations, once specialised
-    Gpu gpu;               // a copy of the stream's, with a pipeline of its own
-    struct GpuKernel *next;
+    VkDevice device;
+    GpuPipeline pipeline;
+    const GpuFacts *facts;
+    uint32_t push_size;
+    uint64_t *least_sizes; // by binding
+    bool told_of_bindings, told_of_unwritten;
 } GpuKernel;
 
+// A batch cannot be touched while it runs, nor can what its commands refer to. So there are two of
+// each, and the host fills one lane while the device runs the other.
+typedef struct GpuLane {
+    GpuBatch batch;
+    VkDescriptorPool descriptor_pool;
+    GpuArray *staging; // a host array for the bytes of gpu_write and gpu_read, made at first use
+    bool is_running;
+} GpuLane;
+
+// Never copy a stream: two of them would record into the same lanes. Pass a pointer.
 typedef struct GpuStream {
-    // A command buffer cannot be touched while it runs. So there are two Gpus on the one device,
-    // each with its own pools and fence, and the host fills `gpu` while the device runs `other`.
-    Gpu gpu, other; // gpu.info is for the caller too
-    bool other_has_run;
-    uint32_t recorded; // how much of the batch is taken
-    GpuArray *arrays;
-    GpuKernel *kernels;
+    struct {
+        GpuInfo info;
+    } gpu; // for the caller: gpu.info describes the device
+    GpuInstance instance;
+    VkDevice device;
+    VkQueue queue;
+    GpuFeature features[GPU_MAX_FEATURES];
+    GpuLane lanes[2];
+    uint32_t lane;            // the one that is being filled
+    VkCommandBuffer commands; // that lane's
+    uint32_t recorded;        // how much of its batch is taken
+    size_t staged;            // and of its staging array
+    uint64_t phase;           // goes up by one at each barrier
+    GpuLink *arrays, *kernels;
+    uint32_t array_count;
+    GpuStorage *in_use;
     VkResult failure;
 } GpuStream;
 
 // Where main.c passes a failure up, the functions that a program calls keep it for gpu_wait.
-static bool succeeds(GpuStream *stream, VkResult result) {
-    stream->failure = result == VK_SUCCESS ? stream->failure : result;
-    return result == VK_SUCCESS;
+static void keep_failure(GpuStream *stream, VkResult result) {
+    if (result != VK_SUCCESS)
+        stream->failure = result;
 }
 
 static VkResult check_stream(const GpuStream *stream) {
     TRY(stream->failure);
-    return stream->other.fence ? VK_SUCCESS : REFUSE("the stream is not connected");
+    if (!stream->lanes[1].batch.fence) // the last thing that gpu_connect makes
+        REFUSE("the stream is not connected");
+    return VK_SUCCESS;
 }
 
 // ================================================================================================
 // 1. Connecting: main.c's steps 1, 2 and 5
 // ================================================================================================
 
-// An extension's features have a struct of their own, which may be chained only if it is there.
-static VkResult want_features(Gpu *gpu, const char *extension, void *features, void **chain) {
-    uint32_t before = gpu->extension_count;
-    TRY(want_extension(gpu, extension, 0));
-    if (gpu->extension_count > before) {
-        memcpy((char *)features + offsetof(VkBaseOutStructure, pNext), chain, sizeof *chain);
-        *chain = features;
+// Like create_device, but with more of the optional features on. It is in the appendix.
+static VkResult create_device_with_extras(GpuStream *stream);
+
+// A family that computes but cannot draw runs a long chain of launches faster on NVIDIA's GPUs.
+static void prefer_compute_family(GpuInfo *info) {
+    VkQueueFamilyProperties families[GPU_MAX_FAMILIES];
+    uint32_t count = GPU_MAX_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(info->handle, &count, families);
+    for (uint32_t i = 0; i < count; i++) {
+        VkQueueFlags flags = families[i].queueFlags;
+        if ((flags & VK_QUEUE_COMPUTE_BIT) && !(flags & VK_QUEUE_GRAPHICS_BIT))
+            info->family = (int32_t)i;
     }
-    return VK_SUCCESS;
-}
-
-// Switches on what the device has of 8-bit and 16-bit types, and of buffers packed as C packs them.
-static VkResult create_device_with_extras(Gpu *gpu) {
-    VkPhysicalDevice16BitStorageFeatures halves = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
-    VkPhysicalDevice8BitStorageFeatures bytes = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
-    VkPhysicalDeviceShaderFloat16Int8Features math = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};
-    VkPhysicalDeviceScalarBlockLayoutFeatures packing = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES};
-    VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures lanes = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
-    TRY(want_features(gpu, "VK_KHR_8bit_storage", &bytes, &halves.pNext));
-    TRY(want_features(gpu, "VK_KHR_shader_float16_int8", &math, &halves.pNext));
-    TRY(want_features(gpu, "VK_EXT_scalar_block_layout", &packing, &halves.pNext));
-    TRY(want_features(gpu, "VK_KHR_shader_subgroup_extended_types", &lanes, &halves.pNext));
-    VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-                                     .pNext = &halves};
-    vkGetPhysicalDeviceFeatures2(gpu->info.handle, &all);
-
-    // These are the capability bits after GPU_PRINTF, in the order that embed.cmake gives them.
-    // clang-format off
-    const VkBool32 has[] = {
-        all.features.shaderInt16, math.shaderFloat16, math.shaderInt8,
-        halves.storageBuffer16BitAccess, halves.uniformAndStorageBuffer16BitAccess,
-        halves.storagePushConstant16, bytes.storageBuffer8BitAccess,
-        bytes.uniformAndStorageBuffer8BitAccess, bytes.storagePushConstant8,
-        packing.scalarBlockLayout, lanes.shaderSubgroupExtendedTypes};
-    // clang-format on
-    for (uint32_t i = 0; i < sizeof has / sizeof has[0]; i++)
-        gpu->info.capabilities |= has[i] ? GPU_PRINTF << (i + 1) : 0U;
-
-    // A family that computes but cannot draw runs a long chain of launches faster on NVIDIA's GPUs.
-    const VkQueueFlags both = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT;
-    for (int32_t i = 0; i < GPU_MAX_FAMILIES; i++)
-        if ((gpu->info.families[i].queueFlags & both) == VK_QUEUE_COMPUTE_BIT)
-            gpu->info.family = i;
-    return create_device(gpu, &halves);
 }
 
 // Each launch gets a descriptor set of its own, as one that is in use cannot be changed. The pool
-// holds 16 arrays for each command, and 1,024 more: the most that a last launch can have.
-static VkResult create_pools(Gpu *gpu) {
-    VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 16 * GPU_BATCH + 1024},
-                                    {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 16 * GPU_BATCH + 1024}};
+// holds 16 arrays for each command, and the most that one last launch can have.
+static VkResult create_lane(VkDevice device, int32_t family, GpuLane *lane) {
+    const uint32_t count = 16 * GPU_BATCH + GPU_MAX_BINDINGS;
+    VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, count},
+                                    {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, count}};
     VkDescriptorPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                             .maxSets = GPU_BATCH,
                                             .poolSizeCount = 2,
                                             .pPoolSizes = sizes};
     VkDescriptorPool pool;
-    VK_TRY(vkCreateDescriptorPool(gpu->device, &pool_info, NULL, &pool));
-    gpu->descriptor_pool = pool;
-    return create_commands(gpu);
+    VK_TRY(vkCreateDescriptorPool(device, &pool_info, NULL, &pool));
+    lane->descriptor_pool = pool;
+    return create_batch(device, family, &lane->batch);
+}
+
+static VkResult connect_stream(GpuStream *stream, const char *wanted) {
+    GpuInfo *info = &stream->gpu.info;
+    TRY(create_instance(&stream->instance));
+    TRY(pick_device(&stream->instance, wanted, info));
+    prefer_compute_family(info);
+    TRY(create_device_with_extras(stream));
+    TRY(create_lane(stream->device, info->family, &stream->lanes[0]));
+    return create_lane(stream->device, info->family, &stream->lanes[1]);
 }
 
 // `device` is as in a GpuConfig. Call gpu_disconnect afterwards, whatever the result.
 static inline VkResult gpu_connect(GpuStream *stream, const char *device) {
     memset(stream, 0, sizeof *stream);
-    Gpu *gpu = &stream->gpu;
-    bool ok = succeeds(stream, create_instance(gpu)) && succeeds(stream, pick_device(gpu, device));
-    ok = ok && succeeds(stream, create_device_with_extras(gpu));
-    stream->other = *gpu;
-    if (ok && succeeds(stream, create_pools(gpu)))
-        succeeds(stream, create_pools(&stream->other));
+    stream->phase = 1;
+    stream->failure = connect_stream(stream, device);
     return stream->failure;
 }
 
 // ================================================================================================
-// 2. Keeping the order: a barrier before each command, and main.c's step 6 at the wait
+// 2. Submitting and waiting: two lanes that take turns, and main.c's step 6
 // ================================================================================================
 
-// Hands a full batch to the device, and takes up the one before it as soon as that has finished.
-// The device always has work in hand, and the host is never more than two batches ahead.
-static VkResult change_batch(GpuStream *stream) {
-    TRY(submit_commands(&stream->gpu));
-    Gpu submitted = stream->gpu;
-    stream->gpu = stream->other;
-    stream->other = submitted;
+// Hands the batch to the device, and turns to the other lane.
+static VkResult submit_lane(GpuStream *stream) {
+    GpuLane *lane = &stream->lanes[stream->lane];
+    if (stream->staged > 0)
+        VK_TRY(vkFlushMappedMemoryRanges(stream->device, 1, &lane->staging->storage->mapping));
+    TRY(submit_commands(stream->device, stream->queue, &lane->batch));
+    lane->is_running = true;
+    stream->lane = 1 - stream->lane;
     stream->recorded = 0;
-    if (stream->other_has_run)
-        VK_TRY(vkWaitForFences(submitted.device, 1, &stream->gpu.fence, VK_TRUE, UINT64_MAX));
-    stream->other_has_run = true;
+    stream->staged = 0;
     return VK_SUCCESS;
 }
 
-// Makes room for one more command, and has it follow all those before.
-static VkResult begin_command(GpuStream *stream, uint32_t array_count) {
-    const Gpu *gpu = &stream->gpu;
-    if (stream->recorded >= GPU_BATCH)
-        TRY(change_batch(stream));
-    if (stream->recorded == 0) {
-        VK_TRY(vkResetDescriptorPool(gpu->device, gpu->descriptor_pool, 0));
-        TRY(begin_commands(gpu));
+// The same for a batch that may be the last before a wait, and so ends in the barrier to the host.
+static VkResult submit_for_host(GpuStream *stream) {
+    if (stream->recorded == 0)
+        return VK_SUCCESS;
+    record_barrier(stream->commands, GPU_STAGES, GPU_WRITES, VK_PIPELINE_STAGE_HOST_BIT,
+                   VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
+    return submit_lane(stream);
+}
+
+// A thread that sleeps on a fence takes longer to wake than a small launch takes to run. So we ask
+// for about half a millisecond first, unless the device is the CPU, and needs the core itself.
+static VkResult wait_for_lane(const GpuStream *stream, GpuLane *lane) {
+    if (!lane->is_running)
+        return VK_SUCCESS;
+    lane->is_running = false;
+    bool is_cpu = stream->gpu.info.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    for (uint32_t polls = is_cpu ? 0 : 1000; polls > 0; polls--) {
+        VkResult result = vkGetFenceStatus(stream->device, lane->batch.fence);
+        if (result != VK_NOT_READY)
+            return check_call(result, "vkGetFenceStatus");
     }
-    stream->recorded += 1 + array_count / 16; // many arrays take the room of several commands
-
-    // Left alone, two shaders run at once, and the second reads what the first has yet to write. A
-    // barrier reaches back to all earlier commands on the queue, those of other batches too.
-    // VK_ACCESS_MEMORY_READ_BIT and its twin would be shorter, but cost twice as much on NVIDIA.
-    VkAccessFlags reads =
-        VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
-    record_barrier(gpu, GPU_STAGES, GPU_WRITES, GPU_STAGES, reads | GPU_WRITES);
-    return VK_SUCCESS;
+    return VK_CHECK(vkWaitForFences(stream->device, 1, &lane->batch.fence, VK_TRUE, UINT64_MAX));
 }
 
-// A host array prefers cached memory, which may not be coherent. Then what the host wrote is still
-// in the CPU's cache, and a flush, the reverse of an invalidate, must push it out.
-static VkResult use_array(const GpuStream *stream, GpuArray *array) {
-    TRY(check_stream(stream));
-    if (!array || array->device != stream->gpu.device)
-        return REFUSE("an array is NULL, or belongs to another stream");
-    if (array->data && !array->in_use)
-        VK_TRY(vkFlushMappedMemoryRanges(array->device, 1, &array->mapping));
-    array->in_use = true;
-    return VK_SUCCESS;
-}
-
-// Barrier, fence, invalidate. The last batch's fence will do, as batches finish in order.
+// Barrier, fence, invalidate.
 static VkResult finish_commands(GpuStream *stream) {
-    const Gpu *gpu = &stream->gpu;
-    if (stream->recorded > 0) {
-        stream->recorded = 0;
-        record_barrier(gpu, GPU_STAGES, GPU_WRITES, VK_PIPELINE_STAGE_HOST_BIT,
-                       VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
-        TRY(submit_commands(gpu));
-        VK_TRY(vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, UINT64_MAX));
-    }
+    TRY(submit_for_host(stream));
+    TRY(wait_for_lane(stream, &stream->lanes[stream->lane])); // the older of the two
+    TRY(wait_for_lane(stream, &stream->lanes[1 - stream->lane]));
+    stream->phase++; // no later command can overlap these, so this is as good as a barrier
+
     // Only the arrays that were used: an invalidate throws away host writes that were not flushed.
-    for (GpuArray *array = stream->arrays; array; array = array->next) {
-        if (array->data && array->in_use)
-            VK_TRY(vkInvalidateMappedMemoryRanges(gpu->device, 1, &array->mapping));
-        array->in_use = false;
+    for (; stream->in_use; stream->in_use = stream->in_use->next_in_use) {
+        stream->in_use->is_in_use = false;
+        VK_TRY(vkInvalidateMappedMemoryRanges(stream->device, 1, &stream->in_use->mapping));
     }
     return VK_SUCCESS;
 }
 
-// Returns with the device idle. A refusal leaves the commands before it sound, so they still run.
+// A refusal leaves the commands before it sound, so they still run. Any other failure is for good.
+static bool is_stream_sound(const GpuStream *stream) {
+    return stream->failure == VK_SUCCESS || stream->failure == GPU_REFUSED;
+}
+
+// Returns with the device idle.
 static void drain_stream(GpuStream *stream) {
-    bool is_sound = stream->failure == VK_SUCCESS || stream->failure == GPU_REFUSED;
-    if (!(is_sound && succeeds(stream, finish_commands(stream))) && stream->gpu.device)
-        vkDeviceWaitIdle(stream->gpu.device);
+    if (is_stream_sound(stream))
+        keep_failure(stream, finish_commands(stream));
+    if (!is_stream_sound(stream) && stream->device)
+        vkDeviceWaitIdle(stream->device);
+}
+
+// Starts what is queued, so that the host can do something else meanwhile.
+static inline void gpu_submit(GpuStream *stream) {
+    if (is_stream_sound(stream))
+        keep_failure(stream, submit_for_host(stream));
 }
 
 // Returns the first failure since the last wait. After GPU_REFUSED the stream can be used again.
@@ -247,254 +287,746 @@ static inline VkResult gpu_wait(GpuStream *stream) {
 }
 
 // ================================================================================================
-// 3. Arrays and kernels: main.c's steps 3 and 4. The stream lists them, to free what is left.
+// 3. Keeping the order: a barrier wherever data flows from one command to another
+// ================================================================================================
+// Left alone, commands may run at once, and in any order. That is fast, and is harmless unless two
+// of them share an array and one of the two writes it. Those are the three hazards:
+//
+//   read after write     the second may read what the first has yet to write
+//   write after write    the first one's value may land last
+//   write after read     the second may overwrite what the first has yet to read
+//
+// A barrier holds back all later commands until all earlier ones are done, those of other batches
+// too. So barriers cut the commands into phases, and only commands of one phase can collide. Each
+// array notes the last phase that read it, and the last that wrote it.
+
+// What one command does to one array. A slice counts as its whole array.
+typedef struct GpuAccess {
+    GpuStorage *storage;
+    bool writes; // and perhaps reads as well
+} GpuAccess;
+
+static bool is_hazard(GpuAccess access, uint64_t phase) {
+    bool was_written = access.storage->last_written == phase;
+    bool was_read = access.storage->last_read == phase;
+    if (access.writes)
+        return was_written || was_read;
+    return was_written;
+}
+
+static void keep_order(GpuStream *stream, const GpuAccess *accesses, uint32_t count) {
+    bool needs_barrier = false;
+    for (uint32_t i = 0; i < count; i++)
+        needs_barrier |= is_hazard(accesses[i], stream->phase);
+    if (needs_barrier) {
+        // VK_ACCESS_MEMORY_READ_BIT and its twin would be shorter, but cost twice as much on
+        // NVIDIA.
+        VkAccessFlags reads =
+            VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
+        record_barrier(stream->commands, GPU_STAGES, GPU_WRITES, GPU_STAGES, reads | GPU_WRITES);
+        stream->phase++;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (accesses[i].writes)
+            accesses[i].storage->last_written = stream->phase;
+        else
+            accesses[i].storage->last_read = stream->phase;
+    }
+}
+
+// A host array prefers cached memory, which may not be coherent. Then what the host wrote is still
+// in the CPU's cache, and a flush, the reverse of an invalidate, must push it out.
+static VkResult hand_to_device(GpuStream *stream, GpuStorage *storage) {
+    if (!storage->whole.data || storage->is_in_use)
+        return VK_SUCCESS;
+    storage->is_in_use = true;
+    storage->next_in_use = stream->in_use;
+    stream->in_use = storage;
+    return VK_CHECK(vkFlushMappedMemoryRanges(storage->device, 1, &storage->mapping));
+}
+
+// Every command starts here. It gets room in a batch, and `staging_size` bytes of that lane's
+// staging array, and comes after whatever it must. A full batch goes to the device, so the device
+// always has work in hand, and the host is never more than two batches ahead.
+static VkResult begin_command(GpuStream *stream, const GpuAccess *accesses, uint32_t count,
+                              size_t staging_size) {
+    if (stream->recorded >= GPU_BATCH || stream->staged + staging_size > GPU_STAGING_SIZE)
+        TRY(submit_lane(stream));
+    if (stream->recorded == 0) {
+        GpuLane *lane = &stream->lanes[stream->lane];
+        TRY(wait_for_lane(stream, lane));
+        VK_TRY(vkResetDescriptorPool(stream->device, lane->descriptor_pool, 0));
+        TRY(begin_commands(stream->device, &lane->batch));
+        stream->commands = lane->batch.commands;
+    }
+    stream->recorded += 1 + count / 16; // many arrays take the room of several commands
+    for (uint32_t i = 0; i < count; i++)
+        TRY(hand_to_device(stream, accesses[i].storage));
+    keep_order(stream, accesses, count);
+    return VK_SUCCESS;
+}
+
+// ================================================================================================
+// 4. Arrays: main.c's step 3
 // ================================================================================================
 
-// Puts a new array at the head of the list, where it is freed even if it is only half made.
+static void add_link(GpuLink **list, GpuLink *link) {
+    link->next = *list;
+    if (*list)
+        (*list)->previous = link;
+    *list = link;
+}
+
+static void remove_link(GpuLink **list, const GpuLink *link) {
+    if (link->next)
+        link->next->previous = link->previous;
+    if (link == *list)
+        *list = link->next;
+    else
+        link->previous->next = link->next;
+}
+
+static void destroy_storage(GpuStream *stream, GpuStorage *storage) {
+    remove_link(&stream->arrays, &storage->link);
+    stream->array_count--;
+    destroy_buffer(storage->device, &storage->buffer);
+    free(storage);
+}
+
+static VkResult allocate_storage(const GpuInfo *info, GpuStorage *storage,
+                                 VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred) {
+    // The padding is for gpu_zero, which fills whole words. A shader sees the exact size.
+    VkDeviceSize padded = (storage->whole.size + 3) / 4 * 4;
+    TRY(create_buffer(storage->device, info, padded, required, preferred, &storage->buffer));
+    storage->mapping.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE;
+    storage->mapping.memory = storage->buffer.memory;
+    storage->mapping.size = VK_WHOLE_SIZE;
+    if (required & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
+        VK_TRY(vkMapMemory(storage->device, storage->buffer.memory, 0, VK_WHOLE_SIZE, 0,
+                           &storage->whole.data));
+    return VK_SUCCESS;
+}
+
 static VkResult add_array(GpuStream *stream, size_t size, VkMemoryPropertyFlags required,
-                          VkMemoryPropertyFlags preferred) {
+                          VkMemoryPropertyFlags preferred, GpuArray **array) {
     TRY(check_stream(stream));
     if (size == 0 || size > SIZE_MAX - 3)
-        return REFUSE("an array cannot have %zu bytes", size);
-    GpuArray *array = (GpuArray *)calloc(1, sizeof *array);
-    if (!array)
+        REFUSE("an array cannot have %zu bytes", size);
+    TRY(check_limit(
+        "maxMemoryAllocationCount", stream->gpu.info.properties.limits.maxMemoryAllocationCount,
+        stream->array_count + 1ULL, "the arrays: make fewer, and cut them with gpu_slice"));
+    GpuStorage *storage = (GpuStorage *)calloc(1, sizeof *storage);
+    if (!storage)
         return check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
-    array->size = size;
-    array->device = stream->gpu.device;
-    array->next = stream->arrays;
-    stream->arrays = array;
-    // The padding is for gpu_zero, which fills whole words. A shader sees the exact size.
-    TRY(create_buffer(&stream->gpu, (size + 3) / 4 * 4, required, preferred, &array->buffer));
-    array->mapping.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE;
-    array->mapping.memory = array->buffer.memory;
-    array->mapping.size = VK_WHOLE_SIZE;
-    if (required & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
-        VK_TRY(vkMapMemory(array->device, array->buffer.memory, 0, VK_WHOLE_SIZE, 0, &array->data));
-    return VK_SUCCESS;
+    storage->whole.size = size;
+    storage->whole.storage = storage;
+    storage->device = stream->device;
+    add_link(&stream->arrays, &storage->link);
+    stream->array_count++;
+
+    VkResult result = allocate_storage(&stream->gpu.info, storage, required, preferred);
+    if (result == VK_SUCCESS)
+        *array = &storage->whole;
+    else
+        destroy_storage(stream, storage);
+    return result;
 }
 
 // Both kinds start with undefined contents, and are NULL if they could not be made.
 static inline GpuArray *gpu_device_array(GpuStream *stream, size_t size) {
-    VkResult result = add_array(stream, size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0);
-    return succeeds(stream, result) ? stream->arrays : NULL;
+    GpuArray *array = NULL;
+    keep_failure(stream, add_array(stream, size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0, &array));
+    return array;
 }
 
 static inline GpuArray *gpu_host_array(GpuStream *stream, size_t size) {
-    VkResult result = add_array(stream, size, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT,
-                                VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
-    return succeeds(stream, result) ? stream->arrays : NULL;
+    GpuArray *array = NULL;
+    keep_failure(stream, add_array(stream, size, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT,
+                                   VK_MEMORY_PROPERTY_HOST_CACHED_BIT, &array));
+    return array;
 }
 
-// Commands may still be using the array, so this waits for them first.
+// Commands may still be using the array, so this waits for them first. A slice has nothing to free.
 static inline void gpu_free_array(GpuStream *stream, GpuArray *array) {
     drain_stream(stream);
-    for (GpuArray **link = &stream->arrays; *link; link = &(*link)->next)
-        if (*link == array) {
-            *link = array->next;
-            vkDestroyBuffer(array->device, array->buffer.handle, NULL);
-            vkFreeMemory(array->device, array->buffer.memory, NULL);
-            free(array);
-            return;
-        }
+    GpuStorage *storage = stream->arrays && array ? array->storage : NULL;
+    if (storage && array == &storage->whole && storage->device == stream->device)
+        destroy_storage(stream, storage);
 }
 
-// Whether the device has the shader's types and subgroup operations. If not, choose another shader.
-static inline bool gpu_supports(const GpuStream *stream, const GpuShader *shader) {
-    return shader->unmet_need && !shader->unmet_need(stream->gpu.info.capabilities);
-}
-
-// Fills in the constants, which settles the workgroup, and compiles the shader.
-static VkResult specialise_kernel(GpuKernel *kernel, const GpuConstant *given, uint32_t count) {
-    const GpuShader *shader = &kernel->gpu.config.shader;
-    VkSpecializationMapEntry entries[GPU_MAX_CONSTANTS + 1];
-    uint64_t slots[GPU_MAX_CONSTANTS + 1] = {0};
-    VkSpecializationInfo info = {.pMapEntries = entries, .dataSize = sizeof slots, .pData = slots};
-
-    // As in gpu_open, `local_size_x_id = 0` gets the workgroup_size, unless the caller gives one.
-    shader->measure(&info, kernel->workgroup);
-    bool lacks_size = kernel->workgroup[0] != shader->workgroup_size;
-    const GpuConstant size = {0, (double)shader->workgroup_size};
-    for (uint32_t i = 0; i < count || lacks_size; i++) {
-        GpuConstant c = i < count ? given[i] : size;
-        lacks_size = lacks_size && c.id != 0;
-        VkSpecializationMapEntry entry = {c.id, 8 * i,
-                                          shader->encode_constant(c.id, c.value, &slots[i])};
-        if (entry.size == 0)
-            return REFUSE("the shader has no constant %u for %g", c.id, c.value);
-        for (uint32_t earlier = 0; earlier < i; earlier++)
-            if (entries[earlier].constantID == c.id)
-                return REFUSE("constant %u is given twice", c.id);
-        entries[info.mapEntryCount++] = entry;
+// A view of `size` bytes, from `offset` on. If they are not there, the command that gets it says
+// so.
+static inline GpuArray gpu_slice(GpuArray *array, size_t offset, size_t size) {
+    GpuArray slice = {.size = size, .offset = offset};
+    if (!array)
+        return slice;
+    if (array->is_outside)
+        return *array;
+    slice.storage = array->storage;
+    slice.room = array->size;
+    slice.is_outside = offset > array->size || size > array->size - offset;
+    if (!slice.is_outside) {
+        slice.offset += array->offset;
+        slice.data = array->data ? (char *)array->data + offset : NULL;
     }
-    shader->measure(&info, kernel->workgroup);
-    if (!kernel->workgroup[0] || !kernel->workgroup[1] || !kernel->workgroup[2])
-        return REFUSE("a workgroup must be at least 1 invocation along each axis");
-    return compile_shader(&kernel->gpu, &info);
+    return slice;
 }
 
-// Like add_array. The shader's header has the list of bindings that main.c writes out by hand.
-static VkResult add_kernel(GpuStream *stream, const GpuShader *shader, uint32_t constant_count) {
+static VkResult check_operand(const GpuStream *stream, const GpuArray *array, const char *user) {
     TRY(check_stream(stream));
-    if (!shader->bindings)
-        return REFUSE("a kernel needs a NAME_SHADER from vksquare_add_shader");
-    if (constant_count > GPU_MAX_CONSTANTS)
-        return REFUSE("a kernel takes at most %d constants", GPU_MAX_CONSTANTS);
-    uint32_t storage = 0, uniform = 0;
-    for (uint32_t i = 0; i < shader->bindings->bindingCount; i++) {
-        VkDescriptorSetLayoutBinding row = shader->bindings->pBindings[i];
-        storage += row.descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER && row.descriptorCount;
-        uniform += row.descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER && row.descriptorCount;
+    if (!array || !array->storage)
+        REFUSE("%s: an array is NULL, or a slice of NULL", user);
+    if (array->storage->device != stream->device)
+        REFUSE("%s: an array belongs to another stream", user);
+    if (array->is_outside)
+        REFUSE("%s: a slice of %zu bytes at offset %zu is out of range: it was cut from %zu bytes",
+               user, array->size, array->offset, array->room);
+    return VK_SUCCESS;
+}
+
+// ================================================================================================
+// 5. Kernels: main.c's step 4
+// ================================================================================================
+
+// Whether the device has all that the shader uses. If not, choose another shader.
+static inline bool gpu_supports(const GpuStream *stream, const GpuShader *shader) {
+    return shader->facts && !lacks_something(&stream->gpu.info, stream->features, shader, NULL, 0);
+}
+
+// Specialisation constants as Vulkan takes them: a table that says where each lies in some bytes.
+typedef struct GpuConstantTable {
+    VkSpecializationMapEntry entries[GPU_MAX_CONSTANTS + 1];
+    uint64_t values[GPU_MAX_CONSTANTS + 1];
+    uint32_t count;
+} GpuConstantTable;
+
+static bool has_constant(const GpuConstantTable *table, uint32_t id) {
+    for (uint32_t i = 0; i < table->count; i++)
+        if (table->entries[i].constantID == id)
+            return true;
+    return false;
+}
+
+static VkResult add_constant(GpuConstantTable *table, const GpuFacts *facts, uint32_t id,
+                             double value) {
+    if (has_constant(table, id))
+        REFUSE("%s: constant %u is given twice", facts->name, id);
+    size_t size = facts->for_kernels->encode_constant(id, value, &table->values[table->count]);
+    if (size == 0)
+        REFUSE("%s: the shader has no constant %u for %g", facts->name, id, value);
+    VkSpecializationMapEntry entry = {id, table->count * (uint32_t)sizeof(uint64_t), size};
+    table->entries[table->count++] = entry;
+    return VK_SUCCESS;
+}
+
+// The shader's header has the list of bindings that main.c writes out by hand.
+static VkResult lay_out_kernel(const VkPhysicalDeviceLimits *max, GpuKernel *kernel) {
+    const GpuInterface *shader = kernel->facts->for_kernels;
+    VkDescriptorSetLayoutBinding rows[GPU_MAX_BINDINGS];
+    uint32_t count = 0;
+    uint32_t uniforms = 0;
+    for (uint32_t i = 0; i < shader->binding_count; i++) {
+        VkDescriptorSetLayoutBinding row = {i, shader->bindings[i].type, 1,
+                                            VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+        if (shader->bindings[i].is_used) {
+            rows[count++] = row;
+            uniforms += row.descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+        }
     }
-    const VkPhysicalDeviceLimits *max = &stream->gpu.info.properties.limits;
+    const char *name = kernel->facts->name;
     TRY(check_limit("maxPerStageDescriptorStorageBuffers", max->maxPerStageDescriptorStorageBuffers,
-                    storage));
+                    count - uniforms, name));
     TRY(check_limit("maxPerStageDescriptorUniformBuffers", max->maxPerStageDescriptorUniformBuffers,
-                    uniform));
-    TRY(check_limit("maxPerStageResources", max->maxPerStageResources, storage + uniform));
+                    uniforms, name));
+    TRY(check_limit("maxPerStageResources", max->maxPerStageResources, count, name));
+    uint32_t push_size = kernel->push_size > 0 ? kernel->push_size : 4; // a range cannot be empty
+    return create_layouts(kernel->device, rows, count, push_size, &kernel->pipeline);
+}
+
+// Fills in the constants, which settles the workgroup and the other sizes, and compiles the shader.
+static VkResult specialise_kernel(const VkPhysicalDeviceLimits *limits, const GpuShader *shader,
+                                  const GpuConstant *given, uint32_t count, GpuKernel *kernel) {
+    const GpuFacts *facts = shader->facts;
+    GpuConstantTable table = {.count = 0};
+    for (uint32_t i = 0; i < count; i++)
+        TRY(add_constant(&table, facts, given[i].id, given[i].value));
+    // As in gpu_open, `local_size_x_id = 0` gets the workgroup_size, unless the caller gives one.
+    if (facts->for_kernels->takes_workgroup_size && !has_constant(&table, 0))
+        TRY(add_constant(&table, facts, 0, shader->workgroup_size));
+    VkSpecializationInfo constants = {table.count, table.entries, sizeof table.values,
+                                      table.values};
+
+    GpuSizes sizes = facts->measure(&constants);
+    TRY(check_sizes(limits, &sizes, facts->name));
+    memcpy(kernel->workgroup, sizes.workgroup, sizeof sizes.workgroup);
+    kernel->push_size = (uint32_t)sizes.push;
+    uint32_t binding_count = facts->for_kernels->binding_count;
+    kernel->least_sizes = (uint64_t *)calloc(binding_count + 1, sizeof(uint64_t));
+    if (!kernel->least_sizes)
+        return check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
+    for (uint32_t i = 0; i < binding_count; i++)
+        kernel->least_sizes[i] = facts->for_kernels->least_size(&constants, i);
+
+    TRY(lay_out_kernel(limits, kernel));
+    return compile_shader(kernel->device, shader, &constants, &kernel->pipeline);
+}
+
+static void destroy_kernel(GpuStream *stream, GpuKernel *kernel) {
+    remove_link(&stream->kernels, &kernel->link);
+    destroy_pipeline(kernel->device, &kernel->pipeline);
+    free(kernel->least_sizes);
+    free(kernel);
+}
+
+static VkResult add_kernel(GpuStream *stream, const GpuShader *shader, const GpuConstant *constants,
+                           uint32_t count, GpuKernel **made) {
+    TRY(check_stream(stream));
+    const GpuFacts *facts = shader->facts;
+    if (!facts)
+        REFUSE("a kernel needs a NAME_SHADER from vksquare_add_shader");
+    if (count > GPU_MAX_CONSTANTS)
+        REFUSE("%s: a kernel takes at most %d constants", facts->name, GPU_MAX_CONSTANTS);
+    char need[512];
+    if (lacks_something(&stream->gpu.info, stream->features, shader, need, sizeof need))
+        REFUSE("%s needs %s", facts->name, need);
     GpuKernel *kernel = (GpuKernel *)calloc(1, sizeof *kernel);
     if (!kernel)
         return check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
-    kernel->gpu = stream->gpu;
-    kernel->gpu.config.shader = *shader;
-    kernel->next = stream->kernels;
-    stream->kernels = kernel;
-    return create_layouts(&kernel->gpu, shader->bindings);
+    kernel->device = stream->device;
+    kernel->facts = facts;
+    add_link(&stream->kernels, &kernel->link);
+
+    VkResult result =
+        specialise_kernel(&stream->gpu.info.properties.limits, shader, constants, count, kernel);
+    if (result != VK_SUCCESS) {
+        destroy_kernel(stream, kernel);
+        return result;
+    }
+    if (facts->doubt) {
+        report(VK_SUCCESS, "%s: warning: %s", facts->name, facts->doubt);
+        kernel->told_of_bindings = true;
+    }
+    *made = kernel;
+    return VK_SUCCESS;
 }
 
 // A constant that is not given keeps the shader's default. NULL if the kernel could not be made.
 static inline GpuKernel *gpu_kernel(GpuStream *stream, const GpuShader *shader,
                                     const GpuConstant *constants, uint32_t constant_count) {
-    bool made = succeeds(stream, add_kernel(stream, shader, constant_count)) &&
-                succeeds(stream, specialise_kernel(stream->kernels, constants, constant_count));
-    return made ? stream->kernels : NULL;
+    GpuKernel *kernel = NULL;
+    keep_failure(stream, add_kernel(stream, shader, constants, constant_count, &kernel));
+    return kernel;
 }
 
 static inline void gpu_free_kernel(GpuStream *stream, GpuKernel *kernel) {
     drain_stream(stream);
-    for (GpuKernel **link = &stream->kernels; *link; link = &(*link)->next)
-        if (*link == kernel) {
-            *link = kernel->next;
-            vkDestroyPipeline(stream->gpu.device, kernel->gpu.pipeline, NULL);
-            vkDestroyPipelineLayout(stream->gpu.device, kernel->gpu.pipeline_layout, NULL);
-            vkDestroyDescriptorSetLayout(stream->gpu.device, kernel->gpu.set_layout, NULL);
-            free(kernel);
-            return;
-        }
+    if (stream->kernels && kernel && kernel->device == stream->device)
+        destroy_kernel(stream, kernel);
 }
 
 // Frees everything, and so waits for the commands that use it. Calling it twice is harmless.
 static inline void gpu_disconnect(GpuStream *stream) {
+    drain_stream(stream);
     while (stream->arrays)
-        gpu_free_array(stream, stream->arrays);
+        destroy_storage(stream, (GpuStorage *)stream->arrays); // the link is its first member
     while (stream->kernels)
-        gpu_free_kernel(stream, stream->kernels);
-    if (stream->other.device) {
-        vkDestroyFence(stream->other.device, stream->other.fence, NULL);
-        vkDestroyCommandPool(stream->other.device, stream->other.command_pool, NULL);
-        vkDestroyDescriptorPool(stream->other.device, stream->other.descriptor_pool, NULL);
+        destroy_kernel(stream, (GpuKernel *)stream->kernels);
+    VkDevice device = stream->device;
+    if (device) {
+        for (uint32_t i = 0; i < 2; i++) {
+            destroy_batch(device, &stream->lanes[i].batch);
+            vkDestroyDescriptorPool(device, stream->lanes[i].descriptor_pool, NULL);
+        }
+        vkDestroyDevice(device, NULL);
     }
-    gpu_close(&stream->gpu);
+    if (stream->instance.handle)
+        vkDestroyInstance(stream->instance.handle, NULL);
     memset(stream, 0, sizeof *stream);
 }
 
 // ================================================================================================
-// 4. Commands: each is checked in full before any of it is recorded
+// 6. Commands: each is checked in full before any of it is recorded
 // ================================================================================================
 
+static VkResult queue_zero(GpuStream *stream, const GpuArray *array) {
+    TRY(check_operand(stream, array, "gpu_zero"));
+    // Vulkan fills whole words. Only at the very end is there padding to take the rest of one.
+    bool is_at_end = array->offset + array->size == array->storage->whole.size;
+    if (array->offset % 4 != 0 || (array->size % 4 != 0 && !is_at_end))
+        REFUSE("gpu_zero: a slice of %zu bytes at offset %zu is misaligned: both must be multiples "
+               "of 4",
+               array->size, array->offset);
+    if (array->size == 0)
+        return VK_SUCCESS;
+    GpuAccess access = {array->storage, true};
+    TRY(begin_command(stream, &access, 1, 0));
+    vkCmdFillBuffer(stream->commands, array->storage->buffer.handle, array->offset,
+                    (array->size + 3) / 4 * 4, 0);
+    return VK_SUCCESS;
+}
+
 static inline void gpu_zero(GpuStream *stream, GpuArray *array) {
-    if (succeeds(stream, use_array(stream, array)) && succeeds(stream, begin_command(stream, 0)))
-        vkCmdFillBuffer(stream->gpu.commands, array->buffer.handle, 0, VK_WHOLE_SIZE, 0);
+    keep_failure(stream, queue_zero(stream, array));
 }
 
-// Copies the first `size` bytes. The arguments are in the order of memcpy's.
-static inline void gpu_copy(GpuStream *stream, GpuArray *to, GpuArray *from, size_t size) {
-    bool ok = succeeds(stream, use_array(stream, to)) && succeeds(stream, use_array(stream, from));
+static void record_copy(const GpuStream *stream, const GpuArray *to, const GpuArray *from,
+                        size_t size) {
+    VkBufferCopy region = {.srcOffset = from->offset, .dstOffset = to->offset, .size = size};
+    vkCmdCopyBuffer(stream->commands, from->storage->buffer.handle, to->storage->buffer.handle, 1,
+                    &region);
+}
+
+static VkResult queue_copy(GpuStream *stream, const GpuArray *to, const GpuArray *from,
+                           size_t size) {
+    TRY(check_operand(stream, to, "gpu_copy"));
+    TRY(check_operand(stream, from, "gpu_copy"));
+    if (size > to->size || size > from->size)
+        REFUSE("cannot copy %zu bytes from an array of %zu to %zu", size, from->size, to->size);
     // Vulkan allows neither an empty copy nor one onto itself, which would both change nothing.
-    VkBufferCopy all = {.size = size};
-    if (ok && (size > to->size || size > from->size))
-        stream->failure =
-            REFUSE("cannot copy %zu bytes from an array of %zu to %zu", size, from->size, to->size);
-    else if (ok && size > 0 && to != from && succeeds(stream, begin_command(stream, 0)))
-        vkCmdCopyBuffer(stream->gpu.commands, from->buffer.handle, to->buffer.handle, 1, &all);
+    bool is_one_array = to->storage == from->storage;
+    if (size == 0 || (is_one_array && to->offset == from->offset))
+        return VK_SUCCESS;
+    if (is_one_array && to->offset < from->offset + size && from->offset < to->offset + size)
+        REFUSE(
+            "cannot copy %zu bytes from offset %zu to offset %zu of one array: the parts overlap",
+            size, from->offset, to->offset);
+    GpuAccess accesses[] = {{to->storage, true}, {from->storage, false}};
+    TRY(begin_command(stream, accesses, 2, 0));
+    record_copy(stream, to, from, size);
+    return VK_SUCCESS;
 }
 
-static VkResult check_arguments(const GpuStream *stream, const GpuKernel *kernel,
-                                GpuArray *const *arrays, uint32_t count, size_t push_size) {
-    TRY(check_stream(stream));
-    if (!kernel || kernel->gpu.device != stream->gpu.device)
-        return REFUSE("the kernel is NULL, or belongs to another stream");
-    const GpuShader *shader = &kernel->gpu.config.shader;
-    const VkPhysicalDeviceLimits *limits = &stream->gpu.info.properties.limits;
-    if (push_size < shader->push_size)
-        return REFUSE("the push struct has %zu bytes, but the shader's has %u", push_size,
-                      shader->push_size);
-    uint32_t declared = shader->bindings->bindingCount;
-    if (count > declared)
-        return REFUSE("the launch has %u arrays for %u bindings", count, declared);
-    for (uint32_t i = 0; i < declared; i++) {
-        if (shader->bindings->pBindings[i].descriptorCount == 0) // the shader never touches it
-            continue;
-        if (i >= count || !arrays[i])
-            return REFUSE("the launch has no array for binding %u", i);
-        TRY(use_array(stream, arrays[i]));
-        size_t size = arrays[i]->size;
-        if (shader->whole_entries(i, size) != size)
-            return REFUSE("binding %u has %zu bytes, but whole entries take %" PRIu64, i, size,
-                          shader->whole_entries(i, size));
-        if (shader->bindings->pBindings[i].descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)
-            TRY(check_limit("maxUniformBufferRange", limits->maxUniformBufferRange, size));
-        TRY(check_limit("maxStorageBufferRange", limits->maxStorageBufferRange, size));
+// Copies the first `size` bytes. The arguments, here and below, are in the order of memcpy's.
+static inline void gpu_copy(GpuStream *stream, GpuArray *to, GpuArray *from, size_t size) {
+    keep_failure(stream, queue_copy(stream, to, from, size));
+}
+
+// The device cannot reach the caller's memory. So the bytes pass through the lanes' staging arrays,
+// a piece at a time: the host copies one piece while the device copies another.
+static VkResult prepare_transfer(GpuStream *stream, const GpuArray *array, const void *memory,
+                                 size_t size, const char *user) {
+    TRY(check_operand(stream, array, user));
+    if (size > array->size)
+        REFUSE("%s: %zu bytes are asked for, but the array has %zu", user, size, array->size);
+    if (size > 0 && !memory)
+        REFUSE("%s: the pointer is NULL", user);
+    for (uint32_t i = 0; i < 2; i++)
+        if (!stream->lanes[i].staging)
+            stream->lanes[i].staging = gpu_host_array(stream, GPU_STAGING_SIZE);
+    return stream->failure;
+}
+
+// Begins the command that moves the next piece of the `left` bytes, and sets its place in staging.
+static VkResult begin_piece(GpuStream *stream, GpuAccess access, size_t left, GpuArray *piece) {
+    size_t size = left < GPU_STAGING_SIZE ? left : (size_t)GPU_STAGING_SIZE;
+    TRY(begin_command(stream, &access, 1, size));
+    *piece = gpu_slice(stream->lanes[stream->lane].staging, stream->staged, size);
+    stream->staged += (size + 15) / 16 * 16; // aligned copies are the faster ones
+    return VK_SUCCESS;
+}
+
+static VkResult queue_write(GpuStream *stream, GpuArray *to, const char *from, size_t size) {
+    TRY(prepare_transfer(stream, to, from, size, "gpu_write"));
+    GpuAccess access = {to->storage, true};
+    GpuArray piece;
+    for (size_t done = 0; done < size; done += piece.size) {
+        TRY(begin_piece(stream, access, size - done, &piece));
+        memcpy(piece.data, from + done, piece.size);
+        GpuArray target = gpu_slice(to, done, piece.size);
+        record_copy(stream, &target, &piece, piece.size);
     }
     return VK_SUCCESS;
 }
 
+// Takes effect in order, like any command. `from` may be changed or freed as soon as this returns.
+static inline void gpu_write(GpuStream *stream, GpuArray *to, const void *from, size_t size) {
+    keep_failure(stream, queue_write(stream, to, (const char *)from, size));
+}
+
+static VkResult queue_read(GpuStream *stream, char *to, GpuArray *from, size_t size) {
+    TRY(prepare_transfer(stream, from, to, size, "gpu_read"));
+    GpuAccess access = {from->storage, false};
+    GpuArray arrived = {.size = 0}; // the piece before this one, which ends at `done`
+    for (size_t done = 0; done < size; done += arrived.size) {
+        GpuArray piece;
+        TRY(begin_piece(stream, access, size - done, &piece));
+        GpuArray source = gpu_slice(from, done, piece.size);
+        record_copy(stream, &piece, &source, piece.size);
+        TRY(submit_for_host(stream));
+        if (done > 0)
+            memcpy(to + done - arrived.size, arrived.data, arrived.size);
+        TRY(finish_commands(stream));
+        VK_TRY(vkInvalidateMappedMemoryRanges(stream->device, 1, &piece.storage->mapping));
+        arrived = piece;
+    }
+    if (size > 0)
+        memcpy(to + size - arrived.size, arrived.data, arrived.size);
+    return VK_SUCCESS;
+}
+
+// Waits for all the commands so far, and returns what gpu_wait would.
+static inline VkResult gpu_read(GpuStream *stream, void *to, GpuArray *from, size_t size) {
+    keep_failure(stream, queue_read(stream, (char *)to, from, size));
+    return gpu_wait(stream);
+}
+
+static VkResult check_binding(const GpuStream *stream, const GpuKernel *kernel, uint32_t number,
+                              const GpuArray *array) {
+    const GpuInterface *shader = kernel->facts->for_kernels;
+    const char *name = kernel->facts->name;
+    if (!array)
+        REFUSE("%s: the launch has no array for binding %u", name, number);
+    TRY(check_operand(stream, array, name));
+
+    const VkPhysicalDeviceLimits *limits = &stream->gpu.info.properties.limits;
+    VkDeviceSize alignment = limits->minStorageBufferOffsetAlignment;
+    if (shader->bindings[number].type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER) {
+        alignment = limits->minUniformBufferOffsetAlignment;
+        TRY(check_limit("maxUniformBufferRange", limits->maxUniformBufferRange, array->size, name));
+    }
+    TRY(check_limit("maxStorageBufferRange", limits->maxStorageBufferRange, array->size, name));
+    if (array->offset % alignment != 0)
+        REFUSE(
+            "%s: the slice for binding %u is misaligned: its offset is %zu, and this device needs "
+            "a multiple of %" PRIu64 ". A multiple of 256 suits every device",
+            name, number, array->offset, alignment);
+    if (array->size == 0)
+        REFUSE("%s: the slice for binding %u is empty", name, number);
+    if (array->size < kernel->least_sizes[number])
+        REFUSE("%s: binding %u has %zu bytes, but its block takes %" PRIu64, name, number,
+               array->size, kernel->least_sizes[number]);
+    uint64_t whole = shader->next_size(number, array->size);
+    if (whole != array->size)
+        REFUSE("%s: binding %u has %zu bytes, but whole entries take %" PRIu64, name, number,
+               array->size, whole);
+    return VK_SUCCESS;
+}
+
+// Two likely slips that a right program could also show. So they are told once, and not refused.
+static void warn_of_slips(GpuKernel *kernel, GpuArray *const *arrays, uint32_t count) {
+    const GpuInterface *shader = kernel->facts->for_kernels;
+    const char *name = kernel->facts->name;
+    if (count > shader->binding_count && !kernel->told_of_bindings) {
+        kernel->told_of_bindings = true;
+        report(VK_SUCCESS,
+               "%s: warning: the launch has %u arrays for %u bindings, so the rest are "
+               "not used: %s",
+               name, count, shader->binding_count,
+               shader->doubled ? shader->doubled
+                               : "no harm, if an optimiser took out their bindings");
+    }
+    for (uint32_t i = 0; i < shader->binding_count && !kernel->told_of_unwritten; i++) {
+        GpuStorage *storage = shader->bindings[i].is_read ? arrays[i]->storage : NULL;
+        if (storage && !storage->whole.data && !storage->last_written) {
+            kernel->told_of_unwritten = true;
+            report(VK_SUCCESS,
+                   "%s: warning: it reads binding %u, a device array that nothing has "
+                   "written. Is a gpu_write or a gpu_zero missing?",
+                   name, i);
+        }
+    }
+}
+
 // Binds the kernel and a fresh descriptor set that points at the arrays, and pushes the struct.
-static VkResult bind_kernel(const Gpu *gpu, const Gpu *kernel, GpuArray *const *arrays,
-                            uint32_t count, const void *push) {
+static VkResult bind_kernel(const GpuLane *lane, const GpuKernel *kernel, GpuArray *const *arrays,
+                            const void *push) {
+    const GpuPipeline *pipeline = &kernel->pipeline;
     VkDescriptorSetAllocateInfo set_info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                            .descriptorPool = gpu->descriptor_pool,
+                                            .descriptorPool = lane->descriptor_pool,
                                             .descriptorSetCount = 1,
-                                            .pSetLayouts = &kernel->set_layout};
+                                            .pSetLayouts = &pipeline->set_layout};
     VkDescriptorSet set;
-    VK_TRY(vkAllocateDescriptorSets(gpu->device, &set_info, &set));
-    const VkDescriptorSetLayoutBinding *bindings = kernel->config.shader.bindings->pBindings;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!arrays[i] || bindings[i].descriptorCount == 0)
+    VK_TRY(vkAllocateDescriptorSets(kernel->device, &set_info, &set));
+    const GpuInterface *shader = kernel->facts->for_kernels;
+    for (uint32_t i = 0; i < shader->binding_count; i++) {
+        if (!shader->bindings[i].is_used)
             continue;
-        VkDescriptorBufferInfo target = {arrays[i]->buffer.handle, 0, arrays[i]->size};
+        VkDescriptorBufferInfo target = {arrays[i]->storage->buffer.handle, arrays[i]->offset,
+                                         arrays[i]->size};
         VkWriteDescriptorSet update = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                        .dstSet = set,
                                        .dstBinding = i,
                                        .descriptorCount = 1,
-                                       .descriptorType = bindings[i].descriptorType,
+                                       .descriptorType = shader->bindings[i].type,
                                        .pBufferInfo = &target};
-        vkUpdateDescriptorSets(gpu->device, 1, &update, 0, NULL);
+        vkUpdateDescriptorSets(kernel->device, 1, &update, 0, NULL);
     }
-    vkCmdBindPipeline(gpu->commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->pipeline);
-    vkCmdBindDescriptorSets(gpu->commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->pipeline_layout,
-                            0, 1, &set, 0, NULL);
-    if (kernel->config.shader.push_size > 0)
-        vkCmdPushConstants(gpu->commands, kernel->pipeline_layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                           kernel->config.shader.push_size, push);
+    VkCommandBuffer commands = lane->batch.commands;
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->layout, 0, 1, &set,
+                            0, NULL);
+    if (kernel->push_size > 0)
+        vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                           kernel->push_size, push);
+    return VK_SUCCESS;
+}
+
+static VkResult queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray *const *arrays,
+                             uint32_t array_count, const void *push, size_t push_size,
+                             const uint32_t invocations[3]) {
+    TRY(check_stream(stream));
+    if (!kernel || kernel->device != stream->device)
+        REFUSE("the kernel is NULL, or belongs to another stream");
+    const char *name = kernel->facts->name;
+    if (push_size < kernel->push_size)
+        REFUSE("%s: the push struct has %zu bytes, but the shader's has %u", name, push_size,
+               kernel->push_size);
+
+    const GpuInterface *shader = kernel->facts->for_kernels;
+    GpuAccess accesses[GPU_MAX_BINDINGS];
+    uint32_t access_count = 0;
+    for (uint32_t i = 0; i < shader->binding_count; i++) {
+        if (!shader->bindings[i].is_used)
+            continue;
+        const GpuArray *array = i < array_count ? arrays[i] : NULL;
+        TRY(check_binding(stream, kernel, i, array));
+        GpuAccess access = {array->storage, shader->bindings[i].is_written};
+        accesses[access_count++] = access;
+    }
+
+    const uint32_t *most = stream->gpu.info.properties.limits.maxComputeWorkGroupCount;
+    uint32_t groups[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        groups[i] = (uint32_t)(((uint64_t)invocations[i] + kernel->workgroup[i] - 1) /
+                               kernel->workgroup[i]);
+        TRY(check_limit("maxComputeWorkGroupCount", most[i], groups[i], name));
+    }
+
+    TRY(begin_command(stream, accesses, access_count, 0));
+    warn_of_slips(kernel, arrays, array_count); // now that this launch's own writes count
+    TRY(bind_kernel(&stream->lanes[stream->lane], kernel, arrays, push));
+    vkCmdDispatch(stream->commands, groups[0], groups[1], groups[2]);
     return VK_SUCCESS;
 }
 
 // Runs x by y by z invocations, rounded up to whole workgroups. arrays[i] goes to binding i. The
-// list and the push struct are copied, so both may change as soon as this returns.
+// list, its slices and the push struct are copied, so all may change as soon as this returns.
 static inline void gpu_launch(GpuStream *stream, const GpuKernel *kernel, GpuArray *const *arrays,
                               uint32_t array_count, const void *push, size_t push_size, uint32_t x,
                               uint32_t y, uint32_t z) {
-    push_size = push ? push_size : 0;
-    bool ok = succeeds(stream, check_arguments(stream, kernel, arrays, array_count, push_size));
-    const uint32_t *most = stream->gpu.info.properties.limits.maxComputeWorkGroupCount;
-    uint32_t groups[3] = {x, y, z};
-    for (uint32_t i = 0; ok && i < 3; i++) {
-        groups[i] = groups[i] == 0 ? 0 : (groups[i] - 1) / kernel->workgroup[i] + 1;
-        ok = succeeds(stream, check_limit("maxComputeWorkGroupCount", most[i], groups[i]));
+    const uint32_t invocations[] = {x, y, z};
+    // All that a launch changes in the kernel is its note of which warnings have been given.
+    keep_failure(stream, queue_launch(stream, (GpuKernel *)kernel, arrays, array_count, push,
+                                      push ? push_size : 0, invocations));
+}
+
+// ------------------------------------------------------------------------------------------------
+// Appendix: the optional features that other people's shaders use. The lesson ends above.
+// ------------------------------------------------------------------------------------------------
+
+// Each group of features has a struct. We chain them, have the device tick what it has, and hand
+// the same chain back to switch that on. Headers from before 2021 lack the last two.
+typedef struct GpuExtras {
+    VkPhysicalDeviceFeatures2 core;
+    VkPhysicalDevice16BitStorageFeatures halves;
+    VkPhysicalDeviceVariablePointersFeatures pointers;
+    VkPhysicalDevice8BitStorageFeatures bytes;
+    VkPhysicalDeviceShaderFloat16Int8Features math;
+    VkPhysicalDeviceScalarBlockLayoutFeatures packing;
+    VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroups;
+    VkPhysicalDeviceVulkanMemoryModelFeatures model;
+#ifdef VK_EXT_shader_atomic_float2
+    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic;
+    VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT atomic2;
+#endif
+} GpuExtras;
+
+static VkResult find_extras(GpuInfo *info, GpuExtras *has) {
+    const struct {
+        void *features;
+        VkStructureType type;
+        const char *extension; // without which it may not be chained; NULL for a part of 1.1
+    } groups[] = {
+        {&has->halves, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES, NULL},
+        {&has->pointers, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES, NULL},
+        {&has->bytes, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES,
+         "VK_KHR_8bit_storage"},
+        {&has->math, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES,
+         "VK_KHR_shader_float16_int8"},
+        {&has->packing, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES,
+         "VK_EXT_scalar_block_layout"},
+        {&has->subgroups, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES,
+         "VK_KHR_shader_subgroup_extended_types"},
+        {&has->model, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES,
+         "VK_KHR_vulkan_memory_model"},
+#ifdef VK_EXT_shader_atomic_float2
+        {&has->atomic, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT,
+         "VK_EXT_shader_atomic_float"},
+        {&has->atomic2, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT,
+         "VK_EXT_shader_atomic_float2"},
+#endif
+    };
+    memset(has, 0, sizeof *has);
+    for (size_t i = 0; i < sizeof groups / sizeof groups[0]; i++) {
+        if (groups[i].extension)
+            TRY(want_extension(info, groups[i].extension));
+        if (!groups[i].extension || is_extension_on(info, groups[i].extension)) {
+            VkBaseOutStructure start = {groups[i].type, (VkBaseOutStructure *)has->core.pNext};
+            has->core.pNext = memcpy(groups[i].features, &start, sizeof start);
+        }
     }
-    ok = ok && succeeds(stream, begin_command(stream, array_count));
-    if (ok && succeeds(stream, bind_kernel(&stream->gpu, &kernel->gpu, arrays, array_count, push)))
-        vkCmdDispatch(stream->gpu.commands, groups[0], groups[1], groups[2]);
+    has->core.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
+    vkGetPhysicalDeviceFeatures2(info->handle, &has->core);
+
+    // With the memory model on and its device scope off, an ordinary atomicAdd would be invalid.
+    if (!has->model.vulkanMemoryModelDeviceScope)
+        has->model.vulkanMemoryModel = has->model.vulkanMemoryModelAvailabilityVisibilityChains =
+            VK_FALSE;
+    has->halves.pNext = newer_features(info); // at the end of the chain
+    return VK_SUCCESS;
+}
+
+// Adds to the rows of list_features.
+static void list_extras(const GpuExtras *has, GpuFeature *features) {
+    const GpuFeature rows[] = {
+        {"Int8", has->math.shaderInt8},
+        {"Int16", has->core.features.shaderInt16},
+        {"Float16", has->math.shaderFloat16},
+        {"StorageBuffer8BitAccess", has->bytes.storageBuffer8BitAccess},
+        {"UniformAndStorageBuffer8BitAccess", has->bytes.uniformAndStorageBuffer8BitAccess},
+        {"StoragePushConstant8", has->bytes.storagePushConstant8},
+        {"StorageBuffer16BitAccess", has->halves.storageBuffer16BitAccess},
+        {"UniformAndStorageBuffer16BitAccess", has->halves.uniformAndStorageBuffer16BitAccess},
+        {"StoragePushConstant16", has->halves.storagePushConstant16},
+        {"scalarBlockLayout", has->packing.scalarBlockLayout},
+        {"shaderSubgroupExtendedTypes", has->subgroups.shaderSubgroupExtendedTypes},
+        {"VariablePointersStorageBuffer", has->pointers.variablePointersStorageBuffer},
+        {"VariablePointers", has->pointers.variablePointers},
+        {"VulkanMemoryModel", has->model.vulkanMemoryModel},
+        {"VulkanMemoryModelDeviceScope", has->model.vulkanMemoryModelDeviceScope},
+#ifdef VK_EXT_shader_atomic_float2
+        {"shaderBufferFloat16Atomics", has->atomic2.shaderBufferFloat16Atomics},
+        {"shaderSharedFloat16Atomics", has->atomic2.shaderSharedFloat16Atomics},
+        {"shaderBufferFloat16AtomicAdd", has->atomic2.shaderBufferFloat16AtomicAdd},
+        {"shaderSharedFloat16AtomicAdd", has->atomic2.shaderSharedFloat16AtomicAdd},
+        {"shaderBufferFloat16AtomicMinMax", has->atomic2.shaderBufferFloat16AtomicMinMax},
+        {"shaderSharedFloat16AtomicMinMax", has->atomic2.shaderSharedFloat16AtomicMinMax},
+        {"shaderBufferFloat32Atomics", has->atomic.shaderBufferFloat32Atomics},
+        {"shaderSharedFloat32Atomics", has->atomic.shaderSharedFloat32Atomics},
+        {"shaderBufferFloat32AtomicAdd", has->atomic.shaderBufferFloat32AtomicAdd},
+        {"shaderSharedFloat32AtomicAdd", has->atomic.shaderSharedFloat32AtomicAdd},
+        {"shaderBufferFloat32AtomicMinMax", has->atomic2.shaderBufferFloat32AtomicMinMax},
+        {"shaderSharedFloat32AtomicMinMax", has->atomic2.shaderSharedFloat32AtomicMinMax},
+        {"shaderBufferFloat64Atomics", has->atomic.shaderBufferFloat64Atomics},
+        {"shaderSharedFloat64Atomics", has->atomic.shaderSharedFloat64Atomics},
+        {"shaderBufferFloat64AtomicAdd", has->atomic.shaderBufferFloat64AtomicAdd},
+        {"shaderSharedFloat64AtomicAdd", has->atomic.shaderSharedFloat64AtomicAdd},
+        {"shaderBufferFloat64AtomicMinMax", has->atomic2.shaderBufferFloat64AtomicMinMax},
+        {"shaderSharedFloat64AtomicMinMax", has->atomic2.shaderSharedFloat64AtomicMinMax},
+#endif
+    };
+    while (features->name)
+        features++;
+    memcpy(features, rows, sizeof rows);
+}
+
+static VkResult create_device_with_extras(GpuStream *stream) {
+    GpuExtras extras;
+    TRY(find_extras(&stream->gpu.info, &extras));
+    TRY(create_device(&stream->gpu.info, extras.core.pNext, &stream->device, &stream->queue));
+    list_features(&stream->gpu.info, stream->features);
+    list_extras(&extras, stream->features);
+    return VK_SUCCESS;
 }
 
 #endif // VKSQUARE_KERNELS_H

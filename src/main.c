@@ -35,35 +35,14 @@
 // Its few plain values are push constants. Every device allows four buffers; one is the output.
 enum { GPU_MAX_INPUTS = 3, GPU_MAX_DEVICES = 64, GPU_MAX_FAMILIES = 32 };
 
-// What a shader may need beyond 32-bit arithmetic. The lower 16 bits are VkSubgroupFeatureFlags:
-// ways for neighbouring invocations to share values. Squaring needs none of this.
-static const uint32_t GPU_FLOAT64 = 1U << 16, GPU_INT64 = 1U << 17, GPU_PRINTF = 1U << 18;
-
-// A compiled shader, and how much work it covers. The build fills this in from the shader itself
-// (see shaders/embed.cmake), so that the two cannot disagree. An element is any 32-bit value.
+// A compiled shader, and how much work it covers. An element is any 32-bit value.
 typedef struct GpuShader {
     const uint32_t *spirv;            // SPIR-V, the bytecode that every driver accepts
     size_t spirv_size;                // in bytes
     const char *entry_point;          // the function to run
     uint32_t workgroup_size;          // in invocations; every device allows 128
     uint32_t elements_per_invocation; // 1 for an int or a float, 4 for an ivec4 (four ints)
-
-    // Vulkan never checks that a shader gets what it expects; a mismatch just gives wrong numbers.
-    // So the build also writes down the answers to these questions. Skip them on a first reading.
-    // In a GpuShader that is filled in by hand they are zero, and nothing is checked.
-
-    // How many bytes of push constants does it declare?
-    uint32_t push_size;
-    // Why can it not run with this config, or with these capabilities? NULL means that it can.
-    const char *(*misfit)(uint32_t input_count, uint32_t params_size);
-    const char *(*unmet_need)(uint32_t capabilities);
-    // How far must a buffer grow to end with a whole entry of its array?
-    uint64_t (*whole_entries)(uint32_t binding, uint64_t size);
-    // With these constants, what is its workgroup, and how many bytes of memory does that share?
-    uint64_t (*measure)(const VkSpecializationInfo *constants, uint32_t workgroup[3]);
-    // For kernels.h: what are its bindings, and what bytes does it take for this constant's value?
-    const VkDescriptorSetLayoutCreateInfo *bindings;
-    size_t (*encode_constant)(uint32_t id, double value, void *bytes);
+    const struct GpuFacts *facts;     // what vksquare_add_shader found out about it, or NULL
 } GpuShader;
 
 typedef struct GpuConfig {
@@ -75,22 +54,42 @@ typedef struct GpuConfig {
     bool staged;          // work in the device's own memory: pays if data is read more than once
 } GpuConfig;
 
+// What each of the steps makes.
+typedef struct GpuInstance {
+    VkInstance handle;
+    VkPhysicalDevice devices[GPU_MAX_DEVICES];
+    uint32_t device_count;
+} GpuInstance;
+
 typedef struct GpuInfo {
     VkPhysicalDevice handle;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
-    VkQueueFamilyProperties families[GPU_MAX_FAMILIES];
     VkDeviceSize largest_allocation;
-    uint32_t capabilities; // what shaders may use: GPU_FLOAT64 and the like
     const char *kind;
-    int32_t rank;   // higher is better, and 0 is unusable
-    int32_t family; // a queue family that can compute, or -1
+    int32_t rank;               // higher is better, and 0 is unusable
+    int32_t family;             // a queue family that can compute, or -1
+    const char *extensions[16]; // those that we switch on
+    uint32_t extension_count;
 } GpuInfo;
 
 typedef struct GpuBuffer {
     VkBuffer handle;
     VkDeviceMemory memory;
+    VkDeviceSize size;
 } GpuBuffer;
+
+typedef struct GpuPipeline {
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipeline handle;
+} GpuPipeline;
+
+typedef struct GpuBatch {
+    VkCommandPool pool;
+    VkCommandBuffer commands;
+    VkFence fence;
+} GpuBatch;
 
 typedef struct Gpu {
     // For the caller, who fills the inputs and reads the output in place.
@@ -100,59 +99,63 @@ typedef struct Gpu {
 
     // For the six steps, in the order in which they fill them in.
     GpuConfig config;
-    VkInstance instance;
-    VkPhysicalDevice found[GPU_MAX_DEVICES];
-    uint32_t found_count;
-    const char *extensions[8];
-    uint32_t extension_count;
+    GpuInstance instance;
     VkDevice device;
     VkQueue queue;
     GpuBuffer host[GPU_MAX_INPUTS + 1];  // by binding: the inputs, then the output
     GpuBuffer local[GPU_MAX_INPUTS + 1]; // their twins in device memory, when staged
-    VkDescriptorSetLayout set_layout;
-    VkPipelineLayout pipeline_layout;
-    VkPipeline pipeline;
+    GpuPipeline pipeline;
     VkDescriptorPool descriptor_pool;
     VkDescriptorSet descriptor_set;
-    VkCommandPool command_pool;
-    VkCommandBuffer commands;
-    VkFence fence;
+    GpuBatch batch;
 } Gpu;
 
 // The result when it is this file, and not the driver, that turns a request down.
 static const VkResult GPU_REFUSED = VK_ERROR_FEATURE_NOT_PRESENT;
 
-// A failure is printed once, where it happens.
+// Every message passes through here. A program may define its own before it includes this file.
+#ifndef VKSQUARE_LOG
+#define VKSQUARE_LOG(result, text) fprintf(stderr, "vksquare: %s\n", text)
+#endif
+
+// A failure is reported once, where it happens. With VK_SUCCESS, the message is only a warning.
 static VkResult report(VkResult result, const char *format, ...) {
+    char text[4096];
     va_list arguments;
     va_start(arguments, format);
-    fputs("vksquare: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    VKSQUARE_LOG(result, text);
     return result;
 }
 
-// Reports a request that we turn down. The result is repeated where a static analyser can see it.
-#define REFUSE(...) (report(GPU_REFUSED, __VA_ARGS__), GPU_REFUSED)
+static const char *name_of_failure(VkResult result) {
+    switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY: return "VK_ERROR_OUT_OF_HOST_MEMORY";
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY: return "VK_ERROR_OUT_OF_DEVICE_MEMORY";
+    case VK_ERROR_INITIALIZATION_FAILED: return "VK_ERROR_INITIALIZATION_FAILED";
+    case VK_ERROR_DEVICE_LOST: return "VK_ERROR_DEVICE_LOST";
+    case VK_ERROR_MEMORY_MAP_FAILED: return "VK_ERROR_MEMORY_MAP_FAILED";
+    case VK_ERROR_LAYER_NOT_PRESENT: return "VK_ERROR_LAYER_NOT_PRESENT";
+    case VK_ERROR_EXTENSION_NOT_PRESENT: return "VK_ERROR_EXTENSION_NOT_PRESENT";
+    case VK_ERROR_FEATURE_NOT_PRESENT: return "VK_ERROR_FEATURE_NOT_PRESENT";
+    case VK_ERROR_INCOMPATIBLE_DRIVER: return "VK_ERROR_INCOMPATIBLE_DRIVER";
+    case VK_ERROR_TOO_MANY_OBJECTS: return "VK_ERROR_TOO_MANY_OBJECTS";
+    default: return "VK_ERROR_UNKNOWN";
+    }
+}
 
 // Only negative results are errors: VK_INCOMPLETE, for one, just says that a list was cut short.
 static VkResult check_call(VkResult result, const char *call) {
     if (result >= 0)
         return VK_SUCCESS;
-    // clang-format off
-    const char *names[] = { // the results from -1 down
-        "OUT_OF_HOST_MEMORY", "OUT_OF_DEVICE_MEMORY", "INITIALIZATION_FAILED", "DEVICE_LOST",
-        "MEMORY_MAP_FAILED", "LAYER_NOT_PRESENT", "EXTENSION_NOT_PRESENT", "FEATURE_NOT_PRESENT",
-        "INCOMPATIBLE_DRIVER", "TOO_MANY_OBJECTS", "FORMAT_NOT_SUPPORTED", "FRAGMENTED_POOL"};
-    // clang-format on
-    const char *name = result >= VK_ERROR_FRAGMENTED_POOL ? names[-1 - result] : "UNKNOWN";
     int length = (int)strcspn(call, "("); // the function's name, without its arguments
-    return report(result, "%.*s failed: VK_ERROR_%s (%d)", length, call, name, result);
+    report(result, "%.*s failed: %s (%d)", length, call, name_of_failure(result), result);
+    return result;
 }
 
-// TRY passes a failure up. VK_CHECK reports one of Vulkan's own calls by name, and VK_TRY does
-// both. An assert would not do: a release build drops it.
+// TRY returns from the function if a step fails. VK_CHECK reports one of Vulkan's own calls by
+// name, and VK_TRY does both. An assert would not do: a release build drops it.
 #define TRY(step)                                                                                  \
     do {                                                                                           \
         VkResult step_result = (step);                                                             \
@@ -162,17 +165,18 @@ static VkResult check_call(VkResult result, const char *call) {
 #define VK_CHECK(call) check_call(call, #call)
 #define VK_TRY(call) TRY(check_call(call, #call))
 
-// Drivers do not check their limits. What works beyond one here gives garbage on the next GPU.
-static VkResult check_limit(const char *name, uint64_t limit, uint64_t needed) {
-    const char *format = "the device's %s is %" PRIu64 ", but %" PRIu64 " is needed";
-    return needed <= limit ? VK_SUCCESS : REFUSE(format, name, limit, needed);
-}
+// REFUSE says why we turn a request down, and returns from the function.
+#define REFUSE(...)                                                                                \
+    do {                                                                                           \
+        report(GPU_REFUSED, __VA_ARGS__);                                                          \
+        return GPU_REFUSED;                                                                        \
+    } while (0)
 
 // ================================================================================================
 // 1. Instance: the connection to the Vulkan loader, which finds the installed drivers
 // ================================================================================================
 
-static VkResult create_instance(Gpu *gpu) {
+static VkResult create_instance(GpuInstance *instance) {
     // Each call takes its arguments as a struct, tagged with its sType. Fields left out are zero.
     // The version is the newest that we may use, not the least that we need: 1.1 will do.
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
@@ -190,21 +194,23 @@ static VkResult create_instance(Gpu *gpu) {
     // A failed call may leave garbage in its output. So here and below, a handle is stored only
     // once it is real, and gpu_close can trust whatever it finds. The NULL in this and every other
     // create call means that we bring no allocator of our own.
-    VkInstance instance;
-    VkResult result = vkCreateInstance(&instance_info, NULL, &instance);
+    VkInstance handle;
+    VkResult result = vkCreateInstance(&instance_info, NULL, &handle);
     if (result == VK_ERROR_EXTENSION_NOT_PRESENT) { // an older loader, which hides nothing
         instance_info.flags = 0;
         instance_info.enabledExtensionCount = 0;
-        result = vkCreateInstance(&instance_info, NULL, &instance);
+        result = vkCreateInstance(&instance_info, NULL, &handle);
     }
     TRY(check_call(result, "vkCreateInstance"));
-    gpu->instance = instance;
+    instance->handle = handle;
 
     // A physical device is a GPU as the driver sees it. We pass the length of our array as the
     // count, and the call replaces that with the number of devices that it found.
-    gpu->found_count = GPU_MAX_DEVICES;
-    VK_TRY(vkEnumeratePhysicalDevices(instance, &gpu->found_count, gpu->found));
-    return gpu->found_count ? VK_SUCCESS : report(VK_ERROR_INCOMPATIBLE_DRIVER, "no device found");
+    instance->device_count = GPU_MAX_DEVICES;
+    VK_TRY(vkEnumeratePhysicalDevices(handle, &instance->device_count, instance->devices));
+    if (instance->device_count == 0)
+        return report(VK_ERROR_INCOMPATIBLE_DRIVER, "no device found");
+    return VK_SUCCESS;
 }
 
 // ================================================================================================
@@ -212,117 +218,130 @@ static VkResult create_instance(Gpu *gpu) {
 // ================================================================================================
 
 static GpuInfo describe_device(VkPhysicalDevice handle) {
-    GpuInfo info = {.handle = handle, .family = -1};
+    GpuInfo info = {.handle = handle, .kind = "other", .rank = 1, .family = -1};
     vkGetPhysicalDeviceProperties(handle, &info.properties);
     vkGetPhysicalDeviceMemoryProperties(handle, &info.memory);
 
+    const struct {
+        VkPhysicalDeviceType type;
+        const char *name;
+        int32_t rank;
+    } kinds[] = {{VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, "discrete GPU", 5},
+                 {VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU, "integrated GPU", 4},
+                 {VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, "virtual GPU", 3},
+                 {VK_PHYSICAL_DEVICE_TYPE_CPU, "CPU", 2}};
+    for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++) {
+        if (kinds[i].type == info.properties.deviceType) {
+            info.kind = kinds[i].name;
+            info.rank = kinds[i].rank;
+        }
+    }
+
     // Queues come in families, and some only copy or decode video. Family 0 need not compute.
     // One that can compute can always copy too.
+    VkQueueFamilyProperties families[GPU_MAX_FAMILIES];
     uint32_t count = GPU_MAX_FAMILIES;
-    vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, info.families);
+    vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families);
     for (uint32_t i = 0; i < count && info.family < 0; i++)
-        if (info.families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)
+        if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)
             info.family = (int32_t)i;
+    if (info.family < 0 || info.properties.apiVersion < VK_API_VERSION_1_1) {
+        info.rank = 0;
+        return info;
+    }
 
-    // Both lists are in the order of VkPhysicalDeviceType.
-    const char *kinds[] = {"other", "integrated GPU", "discrete GPU", "virtual GPU", "CPU"};
-    const int32_t ranks[] = {1, 4, 5, 3, 2};
-    bool usable = info.family >= 0 && info.properties.apiVersion >= VK_API_VERSION_1_1;
-    info.kind = kinds[info.properties.deviceType];
-    info.rank = usable ? ranks[info.properties.deviceType] : 0;
-
-    // Vulkan adds to an old struct by chaining newer ones to its pNext. These came with 1.1.
+    // Vulkan adds to an old struct by chaining newer ones to its pNext. This one came with 1.1.
     VkPhysicalDeviceMaintenance3Properties sizes = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
-    VkPhysicalDeviceSubgroupProperties subgroups = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, .pNext = &sizes};
     VkPhysicalDeviceProperties2 chain = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                         .pNext = &subgroups};
-    if (usable)
-        vkGetPhysicalDeviceProperties2(handle, &chain);
+                                         .pNext = &sizes};
+    vkGetPhysicalDeviceProperties2(handle, &chain);
     info.largest_allocation = sizes.maxMemoryAllocationSize;
-    info.capabilities = subgroups.supportedOperations;
-    info.capabilities |= info.properties.apiVersion >= VK_MAKE_VERSION(1, 3, 0) ? GPU_PRINTF : 0U;
     return info;
 }
 
-// One or two digits are an index. Anything else, "4090" too, is sought in the text, ignoring case.
-static bool device_matches(const char *wanted, uint32_t index, const char *text) {
-    size_t length = strlen(wanted);
-    if (length > 0 && length <= 2 && strspn(wanted, "0123456789") == length)
-        return strtoul(wanted, NULL, 10) == index;
+static bool contains_in_any_case(const char *text, const char *part) {
     for (; *text; text++) {
         size_t i = 0;
-        while (i < length && tolower((uint8_t)text[i]) == tolower((uint8_t)wanted[i]))
+        while (part[i] && tolower((uint8_t)text[i]) == tolower((uint8_t)part[i]))
             i++;
-        if (i == length)
+        if (!part[i])
             return true;
     }
     return false;
 }
 
-// Devices come in no promised order: the first may be a CPU that imitates a GPU.
-static VkResult pick_device(Gpu *gpu, const char *wanted) {
-    // The first pass looks at names. If none matches, the second looks at kinds, such as "CPU".
-    for (uint32_t pass = 0; pass < 2 && !gpu->info.handle; pass++)
-        for (uint32_t i = 0; i < gpu->found_count; i++) {
-            GpuInfo info = describe_device(gpu->found[i]);
-            const char *text = pass == 0 ? info.properties.deviceName : info.kind;
-            bool better = !gpu->info.handle || info.rank > gpu->info.rank;
-            if (better && (!wanted || device_matches(wanted, i, text)))
-                gpu->info = info;
+// How well a device answers to what the caller wants, from worst to best.
+typedef enum GpuMatch { GPU_NO_MATCH, GPU_KIND_MATCHES, GPU_MATCHES } GpuMatch;
+
+// One or two digits are an index. Anything else, "4090" too, is part of a name or of a kind.
+static GpuMatch match_device(const char *wanted, uint32_t index, const GpuInfo *info) {
+    size_t length = strlen(wanted);
+    if (length > 0 && length <= 2 && strspn(wanted, "0123456789") == length)
+        return strtoul(wanted, NULL, 10) == index ? GPU_MATCHES : GPU_NO_MATCH;
+    if (contains_in_any_case(info->properties.deviceName, wanted))
+        return GPU_MATCHES;
+    return contains_in_any_case(info->kind, wanted) ? GPU_KIND_MATCHES : GPU_NO_MATCH;
+}
+
+// Devices come in no promised order: the first may be a CPU that imitates a GPU. So take the best
+// match, and among equal matches the best kind.
+static VkResult pick_device(const GpuInstance *instance, const char *wanted, GpuInfo *best) {
+    GpuMatch best_match = GPU_NO_MATCH;
+    char names[2048] = "";
+    for (uint32_t i = 0; i < instance->device_count; i++) {
+        GpuInfo info = describe_device(instance->devices[i]);
+        GpuMatch match = wanted ? match_device(wanted, i, &info) : GPU_MATCHES;
+        if (match > best_match || (match == best_match && info.rank > best->rank)) {
+            best_match = match;
+            *best = info;
         }
-    if (!gpu->info.handle) {
-        report(GPU_REFUSED, "no device matches \"%s\" among these:", wanted);
-        for (uint32_t i = 0; i < gpu->found_count; i++)
-            fprintf(stderr, "  %u: %s\n", i, describe_device(gpu->found[i]).properties.deviceName);
-        return GPU_REFUSED;
+        size_t end = strlen(names);
+        snprintf(names + end, sizeof names - end, "\n  %u: %s", i, info.properties.deviceName);
     }
-    if (gpu->info.rank == 0)
-        return report(VK_ERROR_INCOMPATIBLE_DRIVER, "%s lacks %s", gpu->info.properties.deviceName,
-                      gpu->info.family < 0 ? "a compute queue" : "Vulkan 1.1");
+    if (best_match == GPU_NO_MATCH)
+        REFUSE("no device matches \"%s\" among these:%s", wanted ? wanted : "", names);
+    if (best->rank == 0)
+        return report(VK_ERROR_INCOMPATIBLE_DRIVER, "%s lacks %s", best->properties.deviceName,
+                      best->family < 0 ? "a compute queue" : "Vulkan 1.1");
     return VK_SUCCESS;
 }
 
 // Notes an extension for create_device to switch on, if the device has it. Vulkan hands over a list
 // of any length in two calls: one for the count, one for the items.
-static VkResult want_extension(Gpu *gpu, const char *name, uint32_t capability) {
+static VkResult want_extension(GpuInfo *info, const char *name) {
     uint32_t count;
-    VK_TRY(vkEnumerateDeviceExtensionProperties(gpu->info.handle, NULL, &count, NULL));
+    VK_TRY(vkEnumerateDeviceExtensionProperties(info->handle, NULL, &count, NULL));
     VkExtensionProperties *list = (VkExtensionProperties *)calloc(count + 1, sizeof *list);
     if (!list)
         return check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
-    VkResult result = vkEnumerateDeviceExtensionProperties(gpu->info.handle, NULL, &count, list);
-    for (uint32_t i = 0; result >= 0 && i < count; i++) {
-        if (strcmp(list[i].extensionName, name) == 0) {
-            gpu->extensions[gpu->extension_count++] = name;
-            gpu->info.capabilities |= capability;
-        }
-    }
+    VkResult result = vkEnumerateDeviceExtensionProperties(info->handle, NULL, &count, list);
+    for (uint32_t i = 0; result >= 0 && i < count; i++)
+        if (strcmp(list[i].extensionName, name) == 0)
+            info->extensions[info->extension_count++] = name;
     free(list);
     return check_call(result, "vkEnumerateDeviceExtensionProperties");
 }
 
 // A VkDevice is our own connection to the GPU, and owns every object made from here on. Its queues,
 // extensions and features cannot be added later, so we ask for them now.
-static VkResult create_device(Gpu *gpu, const void *more_features) {
+static VkResult create_device(GpuInfo *info, const void *more_features, VkDevice *device,
+                              VkQueue *queue) {
     // A device that lists the first, as MoltenVK's do, must have it on. The second lets a shader
     // print, on a device from before Vulkan 1.3.
-    TRY(want_extension(gpu, "VK_KHR_portability_subset", 0));
-    TRY(want_extension(gpu, "VK_KHR_shader_non_semantic_info", GPU_PRINTF));
+    TRY(want_extension(info, "VK_KHR_portability_subset"));
+    TRY(want_extension(info, "VK_KHR_shader_non_semantic_info"));
 
     // Squaring needs no optional feature, but the next shader may: even doubles are off unless we
     // ask. So we ask for what the device has, less the one that slows every access with a check.
     VkPhysicalDeviceFeatures features;
-    vkGetPhysicalDeviceFeatures(gpu->info.handle, &features);
+    vkGetPhysicalDeviceFeatures(info->handle, &features);
     features.robustBufferAccess = VK_FALSE;
-    gpu->info.capabilities |= features.shaderFloat64 ? GPU_FLOAT64 : 0U;
-    gpu->info.capabilities |= features.shaderInt64 ? GPU_INT64 : 0U;
 
     float priority = 1.0F; // required, though one queue has no rival
     VkDeviceQueueCreateInfo queue_info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-        .queueFamilyIndex = (uint32_t)gpu->info.family,
+        .queueFamilyIndex = (uint32_t)info->family,
         .queueCount = 1,
         .pQueuePriorities = &priority,
     };
@@ -331,14 +350,14 @@ static VkResult create_device(Gpu *gpu, const void *more_features) {
         .pNext = more_features,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue_info,
-        .enabledExtensionCount = gpu->extension_count,
-        .ppEnabledExtensionNames = gpu->extensions,
+        .enabledExtensionCount = info->extension_count,
+        .ppEnabledExtensionNames = info->extensions,
         .pEnabledFeatures = &features,
     };
-    VkDevice device;
-    VK_TRY(vkCreateDevice(gpu->info.handle, &device_info, NULL, &device));
-    gpu->device = device;
-    vkGetDeviceQueue(device, queue_info.queueFamilyIndex, 0, &gpu->queue);
+    VkDevice handle;
+    VK_TRY(vkCreateDevice(info->handle, &device_info, NULL, &handle));
+    *device = handle;
+    vkGetDeviceQueue(handle, queue_info.queueFamilyIndex, 0, queue);
     return VK_SUCCESS;
 }
 
@@ -346,35 +365,49 @@ static VkResult create_device(Gpu *gpu, const void *more_features) {
 // 3. Buffers: a buffer is only a size and a purpose; its memory is allocated apart and bound to it
 // ================================================================================================
 
+// Drivers do not check their limits. What works beyond one here gives garbage on the next GPU.
+static VkResult check_limit(const char *name, uint64_t limit, uint64_t needed, const char *user) {
+    if (needed > limit)
+        REFUSE("the device's %s is %" PRIu64 ", but %" PRIu64 " is needed for %s", name, limit,
+               needed, user);
+    return VK_SUCCESS;
+}
+
 // A device has a few heaps of memory, and a table of memory types: ways to use one of the heaps.
 // Take the first type that has all these flags and has room. Plainer types are listed first.
-static VkResult allocate_memory(const Gpu *gpu, const VkMemoryRequirements *needs,
-                                VkMemoryPropertyFlags flags, VkDeviceMemory *memory) {
-    VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    uint32_t count = gpu->info.memory.memoryTypeCount;
-    for (uint32_t i = 0; i < count && result == VK_ERROR_OUT_OF_DEVICE_MEMORY; i++) {
-        VkMemoryType type = gpu->info.memory.memoryTypes[i];
-        // Some types are for images only. Those with a flag above HOST_CACHED (protected, AMD's
-        // device-coherent) need a feature switched on. And asking for more than a heap is invalid.
-        bool allowed = (needs->memoryTypeBits & (1U << i)) != 0;
-        bool ordinary = type.propertyFlags < 2 * VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
-        bool fits = needs->size <= gpu->info.memory.memoryHeaps[type.heapIndex].size;
-        VkMemoryAllocateInfo allocate_info = {
-            .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-            .allocationSize = needs->size,
-            .memoryTypeIndex = i,
-        };
-        if ((type.propertyFlags & flags) == flags && allowed && ordinary && fits)
-            result = vkAllocateMemory(gpu->device, &allocate_info, NULL, memory);
+static VkResult allocate_memory(VkDevice device, const VkPhysicalDeviceMemoryProperties *table,
+                                const VkMemoryRequirements *needs, VkMemoryPropertyFlags flags,
+                                VkDeviceMemory *memory) {
+    // A type with any other flag (protected, AMD's device-coherent) needs a feature switched on.
+    const VkMemoryPropertyFlags ordinary_flags =
+        VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+        VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    for (uint32_t i = 0; i < table->memoryTypeCount; i++) {
+        VkMemoryType type = table->memoryTypes[i];
+        bool has_flags = (type.propertyFlags & flags) == flags;
+        bool is_ordinary = (type.propertyFlags & ~ordinary_flags) == 0;
+        bool is_allowed = (needs->memoryTypeBits & (1U << i)) != 0; // some are for images only
+        bool fits = needs->size <= table->memoryHeaps[type.heapIndex].size; // more is invalid
+        if (has_flags && is_ordinary && is_allowed && fits) {
+            VkMemoryAllocateInfo allocate_info = {
+                .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                .allocationSize = needs->size,
+                .memoryTypeIndex = i,
+            };
+            VkResult result = vkAllocateMemory(device, &allocate_info, NULL, memory);
+            if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY)
+                return result;
+        }
     }
-    return result;
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 
 // A buffer must declare every use. Ours may be a shader's storage or its small, read-only
 // ("uniform") settings, and either end of a copy.
-static VkResult create_buffer(const Gpu *gpu, VkDeviceSize size, VkMemoryPropertyFlags required,
-                              VkMemoryPropertyFlags preferred, GpuBuffer *buffer) {
-    TRY(check_limit("maxMemoryAllocationSize", gpu->info.largest_allocation, size));
+static VkResult create_buffer(VkDevice device, const GpuInfo *info, VkDeviceSize size,
+                              VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred,
+                              GpuBuffer *buffer) {
+    TRY(check_limit("maxMemoryAllocationSize", info->largest_allocation, size, "a buffer"));
     VkBufferCreateInfo buffer_info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = size,
@@ -382,33 +415,36 @@ static VkResult create_buffer(const Gpu *gpu, VkDeviceSize size, VkMemoryPropert
                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
     VkBuffer handle;
-    VK_TRY(vkCreateBuffer(gpu->device, &buffer_info, NULL, &handle));
+    VK_TRY(vkCreateBuffer(device, &buffer_info, NULL, &handle));
     buffer->handle = handle;
+    buffer->size = size;
 
     // The driver may want more bytes than the buffer holds.
     VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(gpu->device, handle, &needs);
+    vkGetBufferMemoryRequirements(device, handle, &needs);
     VkDeviceMemory memory = VK_NULL_HANDLE;
-    VkResult result = allocate_memory(gpu, &needs, required | preferred, &memory);
+    VkResult result = allocate_memory(device, &info->memory, &needs, required | preferred, &memory);
     if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY && preferred)
-        result = allocate_memory(gpu, &needs, required, &memory);
+        result = allocate_memory(device, &info->memory, &needs, required, &memory);
     TRY(check_call(result, "vkAllocateMemory"));
     buffer->memory = memory;
-    return VK_CHECK(vkBindBufferMemory(gpu->device, handle, memory, 0));
+    return VK_CHECK(vkBindBufferMemory(device, handle, memory, 0));
+}
+
+static void destroy_buffer(VkDevice device, const GpuBuffer *buffer) {
+    vkDestroyBuffer(device, buffer->handle, NULL);
+    vkFreeMemory(device, buffer->memory, NULL);
 }
 
 // A shader touches a whole ivec4 even if only one element of it counts, and an access that is
-// partly out of bounds is undefined. So pad to whole invocations, to 16 bytes, and to whole
-// entries of the shader's array.
-static VkDeviceSize padded_size(const GpuConfig *config, uint32_t binding) {
-    uint64_t size = config->capacity * (uint64_t)sizeof(uint32_t);
-    uint64_t step = 16 * (uint64_t)config->shader.elements_per_invocation;
-    uint64_t padded = (size + step - 1) / step * step;
-    uint64_t whole = config->shader.whole_entries ? config->shader.whole_entries(binding, size) : 0;
-    return whole > padded ? whole : padded;
+// partly out of bounds is undefined. So pad to whole invocations, and to 16 bytes.
+static VkDeviceSize padded_size(const GpuShader *shader, uint32_t count) {
+    uint64_t size = count * (uint64_t)sizeof(uint32_t);
+    uint64_t step = 16 * (uint64_t)shader->elements_per_invocation;
+    return (size + step - 1) / step * step;
 }
 
-static VkResult create_buffers(Gpu *gpu) {
+static VkResult create_buffers(Gpu *gpu, const VkDeviceSize *sizes) {
     // Host-visible memory can be mapped: we get a pointer to it, good until the memory is freed.
     // Coherent memory also passes our writes on with no flush, and every device has some.
     const VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
@@ -416,17 +452,18 @@ static VkResult create_buffers(Gpu *gpu) {
     // The CPU's reads of uncached memory can be very slow, and NVIDIA and AMD list that kind first.
     // But cached can only be a preference: a Raspberry Pi has none.
     const VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
-    const VkPhysicalDeviceLimits *limits = &gpu->info.properties.limits;
+    const VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    uint32_t largest = gpu->info.properties.limits.maxStorageBufferRange;
 
     for (uint32_t i = 0; i <= gpu->config.input_count; i++) {
-        VkDeviceSize size = padded_size(&gpu->config, i);
-        TRY(check_limit("maxStorageBufferRange", limits->maxStorageBufferRange, size));
+        TRY(check_limit("maxStorageBufferRange", largest, sizes[i], "a buffer"));
         bool is_input = i < gpu->config.input_count;
-        TRY(create_buffer(gpu, size, is_input ? coherent : visible, cached, &gpu->host[i]));
+        VkMemoryPropertyFlags required = is_input ? coherent : visible;
+        TRY(create_buffer(gpu->device, &gpu->info, sizes[i], required, cached, &gpu->host[i]));
         void **mapped = is_input ? &gpu->input[i] : &gpu->output;
         VK_TRY(vkMapMemory(gpu->device, gpu->host[i].memory, 0, VK_WHOLE_SIZE, 0, mapped));
         if (gpu->config.staged)
-            TRY(create_buffer(gpu, size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0, &gpu->local[i]));
+            TRY(create_buffer(gpu->device, &gpu->info, sizes[i], local, 0, &gpu->local[i]));
     }
     return VK_SUCCESS;
 }
@@ -437,17 +474,18 @@ static VkResult create_buffers(Gpu *gpu) {
 
 // The layouts are the shader's prototype. It takes buffers, through a set of descriptors (think of
 // pointers), and push constants: a few bytes that travel by value with the commands.
-static VkResult create_layouts(Gpu *gpu, const VkDescriptorSetLayoutCreateInfo *set_info) {
+static VkResult create_layouts(VkDevice device, const VkDescriptorSetLayoutBinding *bindings,
+                               uint32_t binding_count, uint32_t push_size, GpuPipeline *pipeline) {
+    VkDescriptorSetLayoutCreateInfo set_info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = binding_count,
+        .pBindings = bindings,
+    };
     VkDescriptorSetLayout set_layout;
-    VK_TRY(vkCreateDescriptorSetLayout(gpu->device, set_info, NULL, &set_layout));
-    gpu->set_layout = set_layout;
+    VK_TRY(vkCreateDescriptorSetLayout(device, &set_info, NULL, &set_layout));
+    pipeline->set_layout = set_layout;
 
-    // Where the push constants end: after the count and the params, or after all that the shader
-    // declares, which may be more than it reads.
-    uint64_t end = sizeof(uint32_t) + (uint64_t)gpu->config.params_size;
-    end = end > gpu->config.shader.push_size ? end : gpu->config.shader.push_size;
-    TRY(check_limit("maxPushConstantsSize", gpu->info.properties.limits.maxPushConstantsSize, end));
-    VkPushConstantRange push_range = {VK_SHADER_STAGE_COMPUTE_BIT, 0, (uint32_t)end};
+    VkPushConstantRange push_range = {.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT, .size = push_size};
     VkPipelineLayoutCreateInfo layout_info = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
@@ -455,121 +493,110 @@ static VkResult create_layouts(Gpu *gpu, const VkDescriptorSetLayoutCreateInfo *
         .pushConstantRangeCount = 1,
         .pPushConstantRanges = &push_range,
     };
-    VkPipelineLayout pipeline_layout;
-    VK_TRY(vkCreatePipelineLayout(gpu->device, &layout_info, NULL, &pipeline_layout));
-    gpu->pipeline_layout = pipeline_layout;
+    VkPipelineLayout layout;
+    VK_TRY(vkCreatePipelineLayout(device, &layout_info, NULL, &layout));
+    pipeline->layout = layout;
     return VK_SUCCESS;
 }
 
-// A shader that asks too much of the device may well compile, and then do anything. Skip this check
-// on a first reading.
-static VkResult check_needs(const Gpu *gpu, const VkSpecializationInfo *constants) {
-    const GpuShader *shader = &gpu->config.shader;
-    const char *need = shader->unmet_need ? shader->unmet_need(gpu->info.capabilities) : NULL;
-    if (need)
-        return REFUSE("the shader needs %s", need);
-    const VkPhysicalDeviceLimits *max = &gpu->info.properties.limits;
-    uint32_t size[3] = {shader->workgroup_size, 1, 1};
-    uint64_t shared = shader->measure ? shader->measure(constants, size) : 0;
-    uint64_t total = (uint64_t)size[0] * size[1] * size[2];
-    TRY(check_limit("maxComputeWorkGroupInvocations", max->maxComputeWorkGroupInvocations, total));
-    for (uint32_t i = 0; i < 3; i++)
-        TRY(check_limit("maxComputeWorkGroupSize", max->maxComputeWorkGroupSize[i], size[i]));
-    return check_limit("maxComputeSharedMemorySize", max->maxComputeSharedMemorySize, shared);
-}
-
 // A module only holds the SPIR-V. Making the pipeline is what turns it into the device's own code.
-static VkResult compile_shader(Gpu *gpu, const VkSpecializationInfo *constants) {
-    TRY(check_needs(gpu, constants));
+static VkResult compile_shader(VkDevice device, const GpuShader *shader,
+                               const VkSpecializationInfo *constants, GpuPipeline *pipeline) {
     VkShaderModuleCreateInfo module_info = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-        .codeSize = gpu->config.shader.spirv_size,
-        .pCode = gpu->config.shader.spirv,
+        .codeSize = shader->spirv_size,
+        .pCode = shader->spirv,
     };
     VkShaderModule shader_module;
-    VK_TRY(vkCreateShaderModule(gpu->device, &module_info, NULL, &shader_module));
+    VK_TRY(vkCreateShaderModule(device, &module_info, NULL, &shader_module));
 
     VkPipelineShaderStageCreateInfo stage = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
         .stage = VK_SHADER_STAGE_COMPUTE_BIT,
         .module = shader_module,
-        .pName = gpu->config.shader.entry_point,
+        .pName = shader->entry_point,
         .pSpecializationInfo = constants,
     };
-    VkComputePipelineCreateInfo info = {
+    VkComputePipelineCreateInfo pipeline_info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = stage,
-        .layout = gpu->pipeline_layout,
+        .layout = pipeline->layout,
     };
     // This call is one of the few that promise a null handle when they fail.
-    VkResult result =
-        vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, &gpu->pipeline);
-    vkDestroyShaderModule(gpu->device, shader_module, NULL); // the pipeline has what it needs
+    VkResult result = vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &pipeline_info, NULL,
+                                               &pipeline->handle);
+    vkDestroyShaderModule(device, shader_module, NULL); // the pipeline has what it needs
     return check_call(result, "vkCreateComputePipelines");
 }
 
+// A specialisation constant is a blank in the SPIR-V, filled in before the driver compiles it.
+// Number 0 is the workgroup size, so the shader gets the very value that step 5 divides by.
+static VkSpecializationInfo workgroup_constant(const GpuShader *shader) {
+    static const VkSpecializationMapEntry entry = {.constantID = 0, .size = sizeof(uint32_t)};
+    VkSpecializationInfo constants = {
+        .mapEntryCount = 1,
+        .pMapEntries = &entry,
+        .dataSize = entry.size,
+        .pData = &shader->workgroup_size,
+    };
+    return constants;
+}
+
 // Our shader takes a storage buffer for each input, and one for the output.
-static VkResult create_pipeline(Gpu *gpu) {
+static VkResult create_pipeline(VkDevice device, const GpuShader *shader, uint32_t buffer_count,
+                                uint32_t push_size, GpuPipeline *pipeline) {
     VkDescriptorSetLayoutBinding bindings[GPU_MAX_INPUTS + 1] = {{0}};
-    for (uint32_t i = 0; i <= gpu->config.input_count; i++) {
+    for (uint32_t i = 0; i < buffer_count; i++) {
         bindings[i].binding = i;
         bindings[i].descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
         bindings[i].descriptorCount = 1;
         bindings[i].stageFlags = VK_SHADER_STAGE_COMPUTE_BIT;
     }
-    VkDescriptorSetLayoutCreateInfo set_info = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = gpu->config.input_count + 1,
-        .pBindings = bindings,
-    };
-    TRY(create_layouts(gpu, &set_info));
+    TRY(create_layouts(device, bindings, buffer_count, push_size, pipeline));
+    VkSpecializationInfo constants = workgroup_constant(shader);
+    return compile_shader(device, shader, &constants, pipeline);
+}
 
-    // A specialisation constant is a blank in the SPIR-V, filled in before the driver compiles it.
-    // Number 0 is the workgroup size, so the shader gets the very value that step 5 divides by.
-    VkSpecializationMapEntry constant = {.constantID = 0, .size = sizeof(uint32_t)};
-    VkSpecializationInfo constants = {
-        .mapEntryCount = 1,
-        .pMapEntries = &constant,
-        .dataSize = constant.size,
-        .pData = &gpu->config.shader.workgroup_size,
-    };
-    return compile_shader(gpu, &constants);
+static void destroy_pipeline(VkDevice device, const GpuPipeline *pipeline) {
+    vkDestroyPipeline(device, pipeline->handle, NULL);
+    vkDestroyPipelineLayout(device, pipeline->layout, NULL);
+    vkDestroyDescriptorSetLayout(device, pipeline->set_layout, NULL);
 }
 
 // Point each of the shader's bindings at a buffer. The set comes from a pool, and goes with it.
-static VkResult create_descriptors(Gpu *gpu) {
-    VkDescriptorPoolSize pool_size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, GPU_MAX_INPUTS + 1};
+static VkResult create_descriptors(VkDevice device, const GpuPipeline *pipeline,
+                                   const GpuBuffer *buffers, uint32_t buffer_count,
+                                   VkDescriptorPool *pool, VkDescriptorSet *set) {
+    VkDescriptorPoolSize pool_size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, buffer_count};
     VkDescriptorPoolCreateInfo pool_info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
         .maxSets = 1,
         .poolSizeCount = 1,
         .pPoolSizes = &pool_size,
     };
-    VkDescriptorPool pool;
-    VK_TRY(vkCreateDescriptorPool(gpu->device, &pool_info, NULL, &pool));
-    gpu->descriptor_pool = pool;
+    VkDescriptorPool new_pool;
+    VK_TRY(vkCreateDescriptorPool(device, &pool_info, NULL, &new_pool));
+    *pool = new_pool;
 
     VkDescriptorSetAllocateInfo set_info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-        .descriptorPool = pool,
+        .descriptorPool = new_pool,
         .descriptorSetCount = 1,
-        .pSetLayouts = &gpu->set_layout,
+        .pSetLayouts = &pipeline->set_layout,
     };
-    VK_TRY(vkAllocateDescriptorSets(gpu->device, &set_info, &gpu->descriptor_set));
+    VK_TRY(vkAllocateDescriptorSets(device, &set_info, set));
 
-    // This one choice is all that the shader's side knows of the two paths.
-    const GpuBuffer *buffers = gpu->config.staged ? gpu->local : gpu->host;
-    for (uint32_t i = 0; i <= gpu->config.input_count; i++) {
+    for (uint32_t i = 0; i < buffer_count; i++) {
         VkDescriptorBufferInfo target = {.buffer = buffers[i].handle, .range = VK_WHOLE_SIZE};
         VkWriteDescriptorSet update = {
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-            .dstSet = gpu->descriptor_set,
+            .dstSet = *set,
             .dstBinding = i,
             .descriptorCount = 1,
             .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
             .pBufferInfo = &target,
         };
-        vkUpdateDescriptorSets(gpu->device, 1, &update, 0, NULL);
+        vkUpdateDescriptorSets(device, 1, &update, 0, NULL);
     }
     return VK_SUCCESS;
 }
@@ -579,12 +606,12 @@ static VkResult create_descriptors(Gpu *gpu) {
 // ================================================================================================
 
 // A command buffer also comes from a pool, which ties it to the queue family that will run it.
-static VkResult create_commands(Gpu *gpu) {
+static VkResult create_batch(VkDevice device, int32_t family, GpuBatch *batch) {
     VkCommandPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                         .queueFamilyIndex = (uint32_t)gpu->info.family};
+                                         .queueFamilyIndex = (uint32_t)family};
     VkCommandPool pool;
-    VK_TRY(vkCreateCommandPool(gpu->device, &pool_info, NULL, &pool));
-    gpu->command_pool = pool;
+    VK_TRY(vkCreateCommandPool(device, &pool_info, NULL, &pool));
+    batch->pool = pool;
 
     // Its level is left at zero, "primary": the kind that can be submitted.
     VkCommandBufferAllocateInfo commands_info = {
@@ -592,44 +619,50 @@ static VkResult create_commands(Gpu *gpu) {
         .commandPool = pool,
         .commandBufferCount = 1,
     };
-    VK_TRY(vkAllocateCommandBuffers(gpu->device, &commands_info, &gpu->commands));
+    VK_TRY(vkAllocateCommandBuffers(device, &commands_info, &batch->commands));
 
     // The device signals a fence when it has finished a submission.
     VkFenceCreateInfo fence_info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     VkFence fence;
-    VK_TRY(vkCreateFence(gpu->device, &fence_info, NULL, &fence));
-    gpu->fence = fence;
+    VK_TRY(vkCreateFence(device, &fence_info, NULL, &fence));
+    batch->fence = fence;
     return VK_SUCCESS;
 }
 
+static void destroy_batch(VkDevice device, const GpuBatch *batch) {
+    vkDestroyFence(device, batch->fence, NULL);
+    vkDestroyCommandPool(device, batch->pool, NULL);
+}
+
 // Recording afresh for each batch costs microseconds, and lets the count and params change.
-static VkResult begin_commands(const Gpu *gpu) {
+static VkResult begin_commands(VkDevice device, const GpuBatch *batch) {
     VkCommandBufferBeginInfo begin_info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    VK_TRY(vkResetCommandPool(gpu->device, gpu->command_pool, 0));
-    return VK_CHECK(vkBeginCommandBuffer(gpu->commands, &begin_info));
+    VK_TRY(vkResetCommandPool(device, batch->pool, 0));
+    return VK_CHECK(vkBeginCommandBuffer(batch->commands, &begin_info));
 }
 
 // Commands may overlap, and each stage (the copier, the shader, the host) may have its own cache.
 // A barrier says: what the one stage has written, the other must see, and must wait for.
-static void record_barrier(const Gpu *gpu, VkPipelineStageFlags writer, VkAccessFlags writes,
-                           VkPipelineStageFlags reader, VkAccessFlags reads) {
+static void record_barrier(VkCommandBuffer commands, VkPipelineStageFlags writer,
+                           VkAccessFlags writes, VkPipelineStageFlags reader, VkAccessFlags reads) {
     VkMemoryBarrier barrier = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
         .srcAccessMask = writes,
         .dstAccessMask = reads,
     };
-    vkCmdPipelineBarrier(gpu->commands, writer, reader, 0, 1, &barrier, 0, NULL, 0, NULL);
+    vkCmdPipelineBarrier(commands, writer, reader, 0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
 // What the host wrote needs no barrier, because submitting hands it to the device. A copy does.
 // Whole buffers travel, whatever the count: a shader may use more than its own element.
-static void record_upload(const Gpu *gpu) {
-    for (uint32_t i = 0; i < gpu->config.input_count; i++) {
-        VkBufferCopy all = {.size = padded_size(&gpu->config, i)};
-        vkCmdCopyBuffer(gpu->commands, gpu->host[i].handle, gpu->local[i].handle, 1, &all);
+static void record_upload(VkCommandBuffer commands, const GpuBuffer *host, const GpuBuffer *local,
+                          uint32_t input_count) {
+    for (uint32_t i = 0; i < input_count; i++) {
+        VkBufferCopy all = {.size = host[i].size};
+        vkCmdCopyBuffer(commands, host[i].handle, local[i].handle, 1, &all);
     }
-    record_barrier(gpu, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
+    record_barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
                    VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT);
 }
 
@@ -640,28 +673,29 @@ static uint32_t count_workgroups(const GpuShader *shader, uint32_t count) {
 }
 
 // The function call itself: name the shader, pass its arguments, and say how many workgroups run.
-static void record_dispatch(const Gpu *gpu, uint32_t count, const void *params) {
-    VkPipelineLayout layout = gpu->pipeline_layout;
-    vkCmdBindPipeline(gpu->commands, VK_PIPELINE_BIND_POINT_COMPUTE, gpu->pipeline);
-    vkCmdBindDescriptorSets(gpu->commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1,
-                            &gpu->descriptor_set, 0, NULL);
-    vkCmdPushConstants(gpu->commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof count, &count);
+static void record_dispatch(VkCommandBuffer commands, const GpuPipeline *pipeline,
+                            VkDescriptorSet set, const GpuConfig *config, uint32_t count,
+                            const void *params) {
+    VkPipelineLayout layout = pipeline->layout;
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0, NULL);
+    vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof count, &count);
     if (params)
-        vkCmdPushConstants(gpu->commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, sizeof count,
-                           gpu->config.params_size, params);
-    vkCmdDispatch(gpu->commands, count_workgroups(&gpu->config.shader, count), 1, 1);
+        vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, sizeof count,
+                           config->params_size, params);
+    vkCmdDispatch(commands, count_workgroups(&config->shader, count), 1, 1);
 }
 
 // Only now does the device see any of it. This returns at once, and the fence is signalled later.
-static VkResult submit_commands(const Gpu *gpu) {
+static VkResult submit_commands(VkDevice device, VkQueue queue, const GpuBatch *batch) {
     VkSubmitInfo submit_info = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
         .commandBufferCount = 1,
-        .pCommandBuffers = &gpu->commands,
+        .pCommandBuffers = &batch->commands,
     };
-    VK_TRY(vkEndCommandBuffer(gpu->commands));
-    VK_TRY(vkResetFences(gpu->device, 1, &gpu->fence)); // still signalled from the last batch
-    return VK_CHECK(vkQueueSubmit(gpu->queue, 1, &submit_info, gpu->fence));
+    VK_TRY(vkEndCommandBuffer(batch->commands));
+    VK_TRY(vkResetFences(device, 1, &batch->fence)); // still signalled from the last time
+    return VK_CHECK(vkQueueSubmit(queue, 1, &submit_info, batch->fence));
 }
 
 // ================================================================================================
@@ -671,116 +705,113 @@ static VkResult submit_commands(const Gpu *gpu) {
 // First, the barrier to the host, as the last command. A fence says that the device has finished,
 // not that its writes have left its caches. Even the validation layer, Vulkan's optional checker,
 // does not notice if this barrier is missing.
-static void record_readback(const Gpu *gpu) {
-    if (gpu->config.staged) {
-        uint32_t last = gpu->config.input_count;
-        VkBufferCopy all = {.size = padded_size(&gpu->config, last)};
-        record_barrier(gpu, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT,
-                       VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT);
-        vkCmdCopyBuffer(gpu->commands, gpu->local[last].handle, gpu->host[last].handle, 1, &all);
-        record_barrier(gpu, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
-                       VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
-    } else {
-        record_barrier(gpu, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT,
-                       VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
-    }
+static void record_readback(VkCommandBuffer commands) {
+    record_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT,
+                   VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
 }
 
-static VkResult wait_for_output(const Gpu *gpu) {
+// On the staged path a copy comes between the shader and the host, with a barrier on each side.
+static void record_staged_readback(VkCommandBuffer commands, const GpuBuffer *local,
+                                   const GpuBuffer *host) {
+    record_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT,
+                   VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT);
+    VkBufferCopy all = {.size = host->size};
+    vkCmdCopyBuffer(commands, local->handle, host->handle, 1, &all);
+    record_barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
+                   VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+}
+
+static VkResult wait_for_output(VkDevice device, VkFence fence, const GpuBuffer *output) {
     // Second, the fence. Until it is signalled, the device is still at work.
-    VK_TRY(vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, UINT64_MAX));
+    VK_TRY(vkWaitForFences(device, 1, &fence, VK_TRUE, UINT64_MAX));
 
     // Third, the invalidate. On phones and some integrated GPUs cached memory is not coherent, and
     // the CPU would read stale lines from its own cache. Elsewhere this call is harmless. Taking
     // the whole range spares us from aligning it to nonCoherentAtomSize.
     VkMappedMemoryRange range = {
         .sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE,
-        .memory = gpu->host[gpu->config.input_count].memory,
+        .memory = output->memory,
         .size = VK_WHOLE_SIZE,
     };
-    return VK_CHECK(vkInvalidateMappedMemoryRanges(gpu->device, 1, &range));
+    return VK_CHECK(vkInvalidateMappedMemoryRanges(device, 1, &range));
 }
 
 // ------------------------------------------------------------------------------------------------
 // The six steps put together: the three functions that a program calls
 // ------------------------------------------------------------------------------------------------
 
-static VkResult check_config(const GpuConfig *config) {
-    GpuShader shader = config->shader;
-    if (!shader.spirv || !shader.entry_point || !shader.workgroup_size ||
-        !shader.elements_per_invocation || !shader.spirv_size)
-        return REFUSE("every field of the config's shader must be set");
-    if (config->input_count > GPU_MAX_INPUTS)
-        return REFUSE("input_count must be at most %d", GPU_MAX_INPUTS);
-    if (config->params_size % 4 != 0 || shader.spirv_size % 4 != 0)
-        return REFUSE("params_size and spirv_size must be multiples of 4 bytes");
-    if (shader.misfit && shader.misfit(config->input_count, config->params_size))
-        return REFUSE("the config has input_count %u and params_size %u, but %s",
-                      config->input_count, config->params_size,
-                      shader.misfit(config->input_count, config->params_size));
-    return config->capacity > 0 ? VK_SUCCESS : REFUSE("capacity must be at least 1");
-}
+// Our demo could do without these three, which are in the appendix. They are for other shaders.
+static VkResult check_config(const GpuConfig *config);
+static void *newer_features(const GpuInfo *info);
+static VkResult fit_shader(const GpuInfo *info, const GpuConfig *config, VkDeviceSize *buffer_sizes,
+                           uint64_t *push_size);
 
 // Does all the slow work, once. Call gpu_close afterwards, whatever the result.
 static inline VkResult gpu_open(Gpu *gpu, const GpuConfig *config) {
     memset(gpu, 0, sizeof *gpu);
     gpu->config = *config;
     TRY(check_config(config));
-    TRY(create_instance(gpu));
-    TRY(pick_device(gpu, config->device));
-    TRY(create_device(gpu, NULL));
-    TRY(create_buffers(gpu));
 
-    // Refuse now a capacity that gpu_run could not cover with one dispatch.
-    uint32_t limit = gpu->info.properties.limits.maxComputeWorkGroupCount[0];
-    uint32_t needed = count_workgroups(&config->shader, config->capacity);
-    const char *too_many = "the device's maxComputeWorkGroupCount is %u, but %u is needed, as a "
-                           "workgroup is %u invocation(s): raise local_size_x, or lower capacity";
-    if (needed > limit)
-        return REFUSE(too_many, limit, needed, config->shader.workgroup_size);
+    TRY(create_instance(&gpu->instance));
+    TRY(pick_device(&gpu->instance, config->device, &gpu->info));
+    TRY(create_device(&gpu->info, newer_features(&gpu->info), &gpu->device, &gpu->queue));
 
-    TRY(create_pipeline(gpu));
-    TRY(create_descriptors(gpu));
-    return create_commands(gpu);
+    uint32_t buffer_count = config->input_count + 1;
+    VkDeviceSize buffer_sizes[GPU_MAX_INPUTS + 1] = {0};
+    for (uint32_t i = 0; i < buffer_count; i++)
+        buffer_sizes[i] = padded_size(&config->shader, config->capacity);
+    uint64_t push_size = sizeof(uint32_t) + (uint64_t)config->params_size; // the count comes first
+    TRY(fit_shader(&gpu->info, config, buffer_sizes, &push_size));
+    TRY(create_buffers(gpu, buffer_sizes));
+
+    TRY(create_pipeline(gpu->device, &config->shader, buffer_count, (uint32_t)push_size,
+                        &gpu->pipeline));
+    // This one choice is all that the shader's side knows of the two paths.
+    const GpuBuffer *buffers = config->staged ? gpu->local : gpu->host;
+    TRY(create_descriptors(gpu->device, &gpu->pipeline, buffers, buffer_count,
+                           &gpu->descriptor_pool, &gpu->descriptor_set));
+    return create_batch(gpu->device, gpu->info.family, &gpu->batch);
 }
 
 // Computes the first `count` elements of gpu->output, and returns when they can be read.
 static inline VkResult gpu_run(Gpu *gpu, uint32_t count, const void *params) {
-    if (!gpu->fence) // the last thing that gpu_open makes
-        return REFUSE("the Gpu is not open: gpu_open failed, or it has been closed");
-    if (count > gpu->config.capacity)
-        return REFUSE("count %u is over the capacity, %u", count, gpu->config.capacity);
-    if ((params != NULL) != (gpu->config.params_size > 0))
-        return REFUSE("params and the config's params_size go together");
-    TRY(begin_commands(gpu));
-    if (gpu->config.staged)
-        record_upload(gpu);
-    record_dispatch(gpu, count, params);
-    record_readback(gpu);
-    TRY(submit_commands(gpu));
-    return wait_for_output(gpu);
+    const GpuConfig *config = &gpu->config;
+    if (!gpu->batch.fence) // the last thing that gpu_open makes
+        REFUSE("the Gpu is not open: gpu_open failed, or it has been closed");
+    if (count > config->capacity)
+        REFUSE("count %u is over the capacity, %u", count, config->capacity);
+    if ((params != NULL) != (config->params_size > 0))
+        REFUSE("params and the config's params_size go together");
+
+    VkCommandBuffer commands = gpu->batch.commands;
+    uint32_t output = config->input_count; // its binding
+    TRY(begin_commands(gpu->device, &gpu->batch));
+    if (config->staged)
+        record_upload(commands, gpu->host, gpu->local, config->input_count);
+    record_dispatch(commands, &gpu->pipeline, gpu->descriptor_set, config, count, params);
+    if (config->staged)
+        record_staged_readback(commands, &gpu->local[output], &gpu->host[output]);
+    else
+        record_readback(commands);
+    TRY(submit_commands(gpu->device, gpu->queue, &gpu->batch));
+    return wait_for_output(gpu->device, gpu->batch.fence, &gpu->host[output]);
 }
 
 // Destroying a null handle does nothing, so this also cleans up after a gpu_open that failed.
 static inline void gpu_close(Gpu *gpu) {
     if (gpu->device) {
         vkDeviceWaitIdle(gpu->device); // after a wait that failed, work may still be running
-        vkDestroyFence(gpu->device, gpu->fence, NULL);
-        vkDestroyCommandPool(gpu->device, gpu->command_pool, NULL);
+        destroy_batch(gpu->device, &gpu->batch);
         vkDestroyDescriptorPool(gpu->device, gpu->descriptor_pool, NULL);
-        vkDestroyPipeline(gpu->device, gpu->pipeline, NULL);
-        vkDestroyPipelineLayout(gpu->device, gpu->pipeline_layout, NULL);
-        vkDestroyDescriptorSetLayout(gpu->device, gpu->set_layout, NULL);
+        destroy_pipeline(gpu->device, &gpu->pipeline);
         for (uint32_t i = 0; i <= gpu->config.input_count; i++) {
-            vkDestroyBuffer(gpu->device, gpu->host[i].handle, NULL);
-            vkFreeMemory(gpu->device, gpu->host[i].memory, NULL);
-            vkDestroyBuffer(gpu->device, gpu->local[i].handle, NULL);
-            vkFreeMemory(gpu->device, gpu->local[i].memory, NULL);
+            destroy_buffer(gpu->device, &gpu->host[i]);
+            destroy_buffer(gpu->device, &gpu->local[i]);
         }
         vkDestroyDevice(gpu->device, NULL);
     }
-    if (gpu->instance) // null is allowed here too, but Wine crashes on it
-        vkDestroyInstance(gpu->instance, NULL);
+    if (gpu->instance.handle) // null is allowed here too, but Wine crashes on it
+        vkDestroyInstance(gpu->instance.handle, NULL);
     memset(gpu, 0, sizeof *gpu);
 }
 
@@ -789,37 +820,270 @@ static inline void gpu_close(Gpu *gpu) {
 // ------------------------------------------------------------------------------------------------
 #ifndef VKSQUARE_NO_MAIN
 
-#include "square.spv.h" // made from shaders/square.comp by the build; defines SQUARE_SHADER
+#include "square.spv.h" // the array square_spirv, which the build makes from shaders/square.comp
 
-static void print_ten(const char *label, const int32_t *numbers) {
+#ifdef VKSQUARE_CLI // defined by the build if the optional command line is there
+#include "cli/cli.h"
+#endif
+
+static void print_row(const char *label, const int32_t *numbers, uint32_t count) {
     printf("%s", label);
-    for (int32_t i = 0; i < 10; i++)
+    for (uint32_t i = 0; i < count; i++)
         printf(" %" PRId32, numbers[i]);
     printf("\n");
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    const uint32_t count = 10;
+
+    // Nothing compares the numbers here with shaders/square.comp. Change them together.
+    GpuShader shader = {
+        .spirv = square_spirv,
+        .spirv_size = sizeof square_spirv,
+        .entry_point = "main",
+        .workgroup_size = 128,        // fills its blank, local_size_x_id = 0
+        .elements_per_invocation = 4, // each invocation takes one ivec4, which is four ints
+    };
+    GpuConfig config = {
+        .shader = shader,
+        .input_count = 1, // its input is binding 0, and its output binding 1
+        .capacity = count,
+    };
+
     // Open: steps 1 to 4.
-    GpuConfig config = {.shader = SQUARE_SHADER, .input_count = 1, .capacity = 10};
     Gpu gpu;
-    bool ok = gpu_open(&gpu, &config) == VK_SUCCESS;
+#ifdef VKSQUARE_CLI
+    VkResult result = cli_open(&gpu, &config, argc, argv); // reads the arguments, then gpu_open
+#else
+    (void)argc, (void)argv;
+    VkResult result = gpu_open(&gpu, &config);
+#endif
 
-    // Fill the input in place: this pointer leads to memory that the device can reach.
-    int32_t *numbers = (int32_t *)gpu.input[0];
-    for (int32_t i = 0; ok && i < 10; i++)
-        numbers[i] = i;
+    if (result == VK_SUCCESS) {
+        // Fill the input in place: this pointer leads to memory that the device can reach.
+        int32_t *numbers = (int32_t *)gpu.input[0];
+        for (uint32_t i = 0; i < count; i++)
+            numbers[i] = (int32_t)i;
 
-    // Run: steps 5 and 6.
-    ok = ok && gpu_run(&gpu, 10, NULL) == VK_SUCCESS;
-
-    // Print, and close whatever happened. A step that failed has already said why.
-    if (ok) {
-        print_ten("input: ", numbers);
-        print_ten("output:", (const int32_t *)gpu.output);
+        // Run: steps 5 and 6.
+        result = gpu_run(&gpu, count, NULL);
     }
+    if (result == VK_SUCCESS) {
+        print_row("input: ", (const int32_t *)gpu.input[0], count);
+        print_row("output:", (const int32_t *)gpu.output, count);
+    }
+
+    // Close, whatever happened. A step that failed has already said why.
     gpu_close(&gpu);
-    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    return result == VK_SUCCESS ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 #endif // VKSQUARE_NO_MAIN
+
+// ------------------------------------------------------------------------------------------------
+// Appendix: other people's shaders. The lesson ends above.
+// ------------------------------------------------------------------------------------------------
+// Vulkan never checks that a shader gets what it expects: a mismatch just gives wrong numbers. So
+// vksquare_add_shader writes down what the compiled shader needs, and the code below compares.
+
+// A shader's header may be included before this file, so it defines these two structs too.
+#ifndef VKSQUARE_FACTS
+#define VKSQUARE_FACTS
+// All that depends on the specialisation constants. Sizes are in bytes.
+typedef struct GpuSizes {
+    uint32_t workgroup[3];                // in invocations
+    uint64_t shared;                      // the workgroup's shared memory
+    uint64_t push, push_read, push_reach; // declared; certainly read; perhaps read
+    const char *problem;                  // what is wrong with the constants, or NULL
+} GpuSizes;
+
+typedef struct GpuFacts {
+    const char *name;
+    const char *obstacle;        // something that it needs and we never provide, or NULL
+    const char *const *features; // the optional ones that it needs, and then NULL
+    int32_t input_count;         // the one that fits it, or -1 if none does
+    const char *misfit;          // what to say if the config has another
+    const char *doubt;           // what looks like a slip in its bindings, or NULL
+    GpuSizes (*measure)(const VkSpecializationInfo *constants);
+    // How far a buffer must grow from `size` to end with a whole entry of the shader's array.
+    uint64_t (*whole_entries)(const VkSpecializationInfo *constants, uint32_t binding,
+                              uint64_t size);
+    const struct GpuInterface *for_kernels;
+} GpuFacts;
+#endif
+
+static VkResult check_config(const GpuConfig *config) {
+    const GpuShader *shader = &config->shader;
+    if (!shader->spirv || !shader->spirv_size || !shader->entry_point || !shader->workgroup_size ||
+        !shader->elements_per_invocation)
+        REFUSE("every field of the config's shader must be set");
+    if (config->input_count > GPU_MAX_INPUTS)
+        REFUSE("input_count must be at most %d", GPU_MAX_INPUTS);
+    if (config->params_size % 4 != 0 || shader->spirv_size % 4 != 0)
+        REFUSE("params_size and spirv_size must be multiples of 4 bytes");
+    if (config->capacity == 0)
+        REFUSE("capacity must be at least 1");
+    return VK_SUCCESS;
+}
+
+// A shader that is compiled for Vulkan 1.3 states its workgroup in a way that needs maintenance4,
+// which every such device has. Older headers lack the struct, so it is spelt out.
+static void *newer_features(const GpuInfo *info) {
+    static struct {
+        VkStructureType sType;
+        void *pNext;
+        VkBool32 maintenance4;
+    } features = {(VkStructureType)1000413000, NULL, VK_TRUE};
+    return info->properties.apiVersion >= VK_MAKE_VERSION(1, 3, 0) ? &features : NULL;
+}
+
+static bool is_extension_on(const GpuInfo *info, const char *name) {
+    for (uint32_t i = 0; i < info->extension_count; i++)
+        if (strcmp(info->extensions[i], name) == 0)
+            return true;
+    return false;
+}
+
+// Something optional that we switch on where a device has it, by the name that embed.cmake uses.
+typedef struct GpuFeature {
+    const char *name;
+    VkBool32 is_on;
+} GpuFeature;
+enum { GPU_MAX_FEATURES = 64 };
+
+// Fills in those that create_device switches on. The rows after them are left with no name.
+static void list_features(const GpuInfo *info, GpuFeature features[GPU_MAX_FEATURES]) {
+    VkPhysicalDeviceFeatures core;
+    vkGetPhysicalDeviceFeatures(info->handle, &core);
+    VkPhysicalDeviceSubgroupProperties subgroups = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 chain = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                         .pNext = &subgroups};
+    vkGetPhysicalDeviceProperties2(info->handle, &chain);
+    VkSubgroupFeatureFlags has = subgroups.supportedOperations;
+    bool is_1_3 = info->properties.apiVersion >= VK_MAKE_VERSION(1, 3, 0);
+    const GpuFeature rows[GPU_MAX_FEATURES] = {
+        {"Float64", core.shaderFloat64},
+        {"Int64", core.shaderInt64},
+        {"GroupNonUniform", has & VK_SUBGROUP_FEATURE_BASIC_BIT},
+        {"GroupNonUniformVote", has & VK_SUBGROUP_FEATURE_VOTE_BIT},
+        {"GroupNonUniformArithmetic", has & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT},
+        {"GroupNonUniformBallot", has & VK_SUBGROUP_FEATURE_BALLOT_BIT},
+        {"GroupNonUniformShuffle", has & VK_SUBGROUP_FEATURE_SHUFFLE_BIT},
+        {"GroupNonUniformShuffleRelative", has & VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT},
+        {"GroupNonUniformClustered", has & VK_SUBGROUP_FEATURE_CLUSTERED_BIT},
+        {"GroupNonUniformQuad", has & VK_SUBGROUP_FEATURE_QUAD_BIT},
+        {"LocalSizeId", is_1_3},
+        {"SPV_KHR_non_semantic_info",
+         is_1_3 || is_extension_on(info, "VK_KHR_shader_non_semantic_info")},
+    };
+    memcpy(features, rows, sizeof rows);
+}
+
+// Whether the device, as we have opened it, lacks something that the shader needs. If so, `need`
+// gets the words that follow "needs".
+static bool lacks_something(const GpuInfo *info, const GpuFeature *features,
+                            const GpuShader *shader, char *need, size_t size) {
+    // Vulkan 1.1 takes up to SPIR-V 1.3, Vulkan 1.2 up to 1.5, and later ones up to 1.6.
+    uint32_t vulkan = VK_VERSION_MINOR(info->properties.apiVersion);
+    uint32_t newest = vulkan == 1 ? 3 : (vulkan == 2 ? 5 : 6);
+    uint32_t spirv = shader->spirv_size >= 8 ? (shader->spirv[1] >> 8) & 0xFF : 0;
+    if (spirv > newest) {
+        snprintf(need, size, "SPIR-V 1.%u, but the device's Vulkan 1.%u takes at most 1.%u", spirv,
+                 vulkan, newest);
+        return true;
+    }
+    const GpuFacts *facts = shader->facts;
+    if (facts && facts->obstacle) {
+        snprintf(need, size, "%s", facts->obstacle);
+        return true;
+    }
+    for (uint32_t i = 0; facts && facts->features[i]; i++) {
+        const GpuFeature *row = features;
+        while (row->name && strcmp(row->name, facts->features[i]) != 0)
+            row++;
+        if (!row->is_on) {
+            const char *left_off = "is not switched on; kernels.h switches on more than gpu_open";
+            snprintf(need, size, "%s, which %s", facts->features[i],
+                     row->name ? "the device lacks" : left_off);
+            return true;
+        }
+    }
+    return false;
+}
+
+// A shader that asks too much of the device may well compile, and then do anything.
+static VkResult check_sizes(const VkPhysicalDeviceLimits *max, const GpuSizes *sizes,
+                            const char *name) {
+    const uint32_t *size = sizes->workgroup;
+    if (sizes->problem)
+        REFUSE("%s: %s", name, sizes->problem);
+    TRY(check_limit("maxComputeWorkGroupInvocations", max->maxComputeWorkGroupInvocations,
+                    (uint64_t)size[0] * size[1] * size[2], name));
+    for (uint32_t i = 0; i < 3; i++)
+        TRY(check_limit("maxComputeWorkGroupSize", max->maxComputeWorkGroupSize[i], size[i], name));
+    TRY(check_limit("maxPushConstantsSize", max->maxPushConstantsSize, sizes->push, name));
+    return check_limit("maxComputeSharedMemorySize", max->maxComputeSharedMemorySize, sizes->shared,
+                       name);
+}
+
+// Compares the facts with the config, fills in `sizes`, and enlarges the buffers where need be.
+static VkResult apply_facts(const GpuFacts *facts, const GpuConfig *config, GpuSizes *sizes,
+                            VkDeviceSize *buffer_sizes) {
+    if (facts->input_count != (int32_t)config->input_count)
+        REFUSE("%s: the config has input_count %u, but %s", facts->name, config->input_count,
+               facts->misfit);
+    if (facts->doubt)
+        report(VK_SUCCESS, "%s: warning: %s", facts->name, facts->doubt);
+
+    VkSpecializationInfo constants = workgroup_constant(&config->shader);
+    *sizes = facts->measure(&constants);
+    uint64_t passed = sizeof(uint32_t) + (uint64_t)config->params_size;
+    if (sizes->push_read > passed)
+        REFUSE("%s: the config has params_size %u, but the shader reads %" PRIu64 " bytes of push "
+               "constants, 4 of them the count. Pass them all, and mind that GLSL aligns "
+               "vectors: a vec2 to 8 bytes, a vec3 or vec4 to 16",
+               facts->name, config->params_size, sizes->push_read);
+    if (sizes->push_reach > passed)
+        report(VK_SUCCESS, "%s: warning: it may read params past params_size", facts->name);
+
+    for (uint32_t i = 0; i <= config->input_count; i++) {
+        uint64_t whole =
+            facts->whole_entries(&constants, i, config->capacity * (uint64_t)sizeof(uint32_t));
+        if (whole > buffer_sizes[i])
+            buffer_sizes[i] = whole;
+    }
+    return VK_SUCCESS;
+}
+
+// Refuses a shader that does not fit the device or the config, and makes room for one that does.
+static VkResult fit_shader(const GpuInfo *info, const GpuConfig *config, VkDeviceSize *buffer_sizes,
+                           uint64_t *push_size) {
+    const GpuShader *shader = &config->shader;
+    const char *name = shader->facts ? shader->facts->name : "the shader";
+    GpuFeature features[GPU_MAX_FEATURES];
+    list_features(info, features);
+    char need[512];
+    if (lacks_something(info, features, shader, need, sizeof need))
+        REFUSE("%s needs %s", name, need);
+
+    GpuSizes sizes = {.workgroup = {shader->workgroup_size, 1, 1}};
+    if (shader->facts)
+        TRY(apply_facts(shader->facts, config, &sizes, buffer_sizes));
+    // The layout must cover all the push constants that are passed, and all that are declared.
+    if (*push_size > sizes.push)
+        sizes.push = *push_size;
+    *push_size = sizes.push;
+    TRY(check_sizes(&info->properties.limits, &sizes, name));
+
+    // Refuse now a capacity that gpu_run could not cover with one dispatch.
+    uint32_t limit = info->properties.limits.maxComputeWorkGroupCount[0];
+    uint32_t needed = count_workgroups(shader, config->capacity);
+    if (needed > limit)
+        REFUSE("the device's maxComputeWorkGroupCount is %u, but %u is needed for %s, as a "
+               "workgroup is %u invocation(s): raise local_size_x, or lower capacity",
+               limit, needed, name, shader->workgroup_size);
+    return VK_SUCCESS;
+}
+
 #endif // VKSQUARE_MAIN_C

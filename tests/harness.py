@@ -22,6 +22,10 @@ WINE = "VKSQUARE_WINE" in os.environ
 BATCH = 65536
 PATHS = ([], ["--staged"])
 HARDWARE = ["nvidia", "amd", "phone", "apple", "pi", "type-bits"]  # the strict device's memory tables
+# Each of those with some of the other words, so that words which touch different things share a run.
+PROFILES = [f"{hardware},{others}" for hardware, others in zip(HARDWARE, [
+    "main-heap-full,vulkan=1.1", "no-timestamps,copy-family-first", "minimum-limits,no-features",
+    "devices=1.0+no-compute+cpu,vulkan=1.2", "wrapping-timestamps,portability,guard", "large-limits"])]
 DEMO = "input:  0 1 2 3 4 5 6 7 8 9\noutput: 0 1 4 9 16 25 36 49 64 81\n"
 
 VALIDATION = {

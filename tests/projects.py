@@ -43,6 +43,11 @@ class ProjectTest(unittest.TestCase):
         leave_out = shutil.ignore_patterns("build", ".git", ".mypy_cache", "__pycache__")
         shutil.copytree(ROOT, destination, ignore=leave_out)
 
+    def copy_three_files(self):
+        for file in ["CMakeLists.txt", "src/main.c", "shaders/square.comp"]:
+            (self.source / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / file, self.source / file)
+
     def configure(self, *options, check=True):
         command = [CMAKE, "-S", self.source, "-B", self.build, *options]
         if not any("GLSLANG" in option for option in options):

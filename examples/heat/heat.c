@@ -45,28 +45,27 @@ static bool write_picture(const char *name, const float *plate) {
 int main(void) {
     const GpuShader shader = HEAT_SHADER;
     const uint32_t n = N;
-    const size_t size = CELLS * sizeof(float);
+    static float plate[CELLS];
+    for (uint32_t i = 0; i < CELLS; i++)
+        plate[i] = at_start(i);
+
     GpuStream stream;
     gpu_connect(&stream, NULL);
     GpuKernel *step = gpu_kernel(&stream, &shader, NULL, 0);
-    GpuArray *host = gpu_host_array(&stream, size);
-    GpuArray *before = gpu_device_array(&stream, size);
-    GpuArray *after = gpu_device_array(&stream, size);
-    for (uint32_t i = 0; host && i < CELLS; i++)
-        ((float *)host->data)[i] = at_start(i);
+    GpuArray *before = gpu_device_array(&stream, sizeof plate);
+    GpuArray *after = gpu_device_array(&stream, sizeof plate);
 
-    gpu_copy(&stream, before, host, size);
+    gpu_write(&stream, before, plate, sizeof plate);
     for (uint32_t i = 0; i < STEPS; i++) {
         GpuArray *arrays[] = {before, after};
         gpu_launch(&stream, step, arrays, 2, &n, sizeof n, N, N, 1);
         before = arrays[1];
         after = arrays[0];
     }
-    gpu_copy(&stream, host, before, size);
-    bool ok = gpu_wait(&stream) == VK_SUCCESS && host;
-
-    ok = ok && matches_cpu(host->data) && write_picture("heat.ppm", host->data);
+    bool ok = gpu_read(&stream, plate, before, sizeof plate) == VK_SUCCESS;
     gpu_disconnect(&stream);
+
+    ok = ok && matches_cpu(plate) && write_picture("heat.ppm", plate);
     puts(ok ? "heat.ppm matches the CPU" : "failed");
     return ok ? 0 : 1;
 }

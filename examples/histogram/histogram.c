@@ -10,10 +10,9 @@ int main(void) {
     GpuStream stream;
     gpu_connect(&stream, NULL);
     GpuKernel *kernel = gpu_kernel(&stream, &shader, NULL, 0);
-    // The values are read once, so they can stay on the host. The bins are hit again and again.
+    // The values are read once, so a host array saves a copy. The bins are hit again and again.
     GpuArray *values = gpu_host_array(&stream, COUNT * sizeof(uint32_t));
     GpuArray *bins = gpu_device_array(&stream, BINS * sizeof(uint32_t));
-    GpuArray *result = gpu_host_array(&stream, BINS * sizeof(uint32_t));
     bool ok = gpu_wait(&stream) == VK_SUCCESS;
 
     uint32_t random = 1;
@@ -28,9 +27,9 @@ int main(void) {
         GpuArray *arrays[] = {values, bins};
         gpu_zero(&stream, bins);
         gpu_launch(&stream, kernel, arrays, 2, NULL, 0, COUNT, 1, 1);
-        gpu_copy(&stream, result, bins, bins->size);
-        ok = gpu_wait(&stream) == VK_SUCCESS;
-        ok = ok && memcmp(result->data, expected, sizeof expected) == 0;
+        uint32_t counts[BINS];
+        ok = gpu_read(&stream, counts, bins, sizeof counts) == VK_SUCCESS &&
+             memcmp(counts, expected, sizeof counts) == 0;
     }
     gpu_disconnect(&stream);
     puts(ok ? "each of two histograms matches the CPU" : "failed");

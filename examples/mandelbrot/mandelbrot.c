@@ -52,13 +52,13 @@ int main(void) {
     GpuStream stream;
     gpu_connect(&stream, NULL);
     GpuKernel *kernel = gpu_kernel(&stream, &shader, NULL, 0);
-    // Each pixel is written once and never read, so the shader may as well write to the host.
-    GpuArray *turns = gpu_host_array(&stream, PIXELS * sizeof(uint32_t));
+    static uint32_t pixels[PIXELS];
+    GpuArray *turns = gpu_device_array(&stream, sizeof pixels);
     gpu_launch(&stream, kernel, &turns, 1, &VIEW, sizeof VIEW, WIDTH, HEIGHT, 1);
-
-    bool ok = gpu_wait(&stream) == VK_SUCCESS; // the one check, for all of the above
-    ok = ok && matches_cpu(turns->data) && write_picture("mandelbrot.ppm", turns->data);
+    bool ok = gpu_read(&stream, pixels, turns, sizeof pixels) == VK_SUCCESS; // the one check
     gpu_disconnect(&stream);
+
+    ok = ok && matches_cpu(pixels) && write_picture("mandelbrot.ppm", pixels);
     puts(ok ? "mandelbrot.ppm matches the CPU" : "failed");
     return ok ? 0 : 1;
 }

@@ -42,7 +42,8 @@ int main(void) {
     static Body bodies[COUNT]; // at rest, along a tangled curve
     for (uint32_t i = 0; i < COUNT; i++) {
         float t = (float)i;
-        Body body = {{sinf(t), cosf(1.7F * t), sinf(0.3F * t)}, (float)(1 + i % 3) / COUNT, {0}, 0};
+        Body body = {.position = {sinf(t), cosf(1.7F * t), sinf(0.3F * t)},
+                     .mass = (float)(1 + i % 3) / COUNT};
         bodies[i] = body;
     }
 
@@ -51,13 +52,10 @@ int main(void) {
     GpuStream stream;
     gpu_connect(&stream, NULL);
     GpuKernel *step = gpu_kernel(&stream, &shader, &softening, 1);
-    GpuArray *host = gpu_host_array(&stream, sizeof bodies);
     GpuArray *before = gpu_device_array(&stream, sizeof bodies);
     GpuArray *after = gpu_device_array(&stream, sizeof bodies);
-    if (host)
-        memcpy(host->data, bodies, sizeof bodies);
 
-    gpu_copy(&stream, before, host, sizeof bodies);
+    gpu_write(&stream, before, bodies, sizeof bodies);
     for (uint32_t i = 0; i < STEPS; i++) {
         GpuArray *arrays[] = {before, after};
         gpu_launch(&stream, step, arrays, 2, &DT, sizeof DT, COUNT, 1, 1);
@@ -65,12 +63,16 @@ int main(void) {
         after = arrays[0];
         step_on_cpu(bodies);
     }
-    gpu_copy(&stream, host, before, sizeof bodies);
-    bool ok = gpu_wait(&stream) == VK_SUCCESS && host;
-
-    for (uint32_t i = 0; ok && i < COUNT; i++)
-        ok = matches((const Body *)host->data + i, &bodies[i]);
+    static Body moved[COUNT];
+    bool ok = gpu_read(&stream, moved, before, sizeof moved) == VK_SUCCESS;
     gpu_disconnect(&stream);
+
+    for (uint32_t i = 0; ok && i < COUNT; i++) {
+        ok = matches(&moved[i], &bodies[i]);
+        if (!ok)
+            printf("body %u has x = %.2f, where the CPU has %.2f\n", i, moved[i].position[0],
+                   bodies[i].position[0]);
+    }
     puts(ok ? "every body matches the CPU" : "failed");
     return ok ? 0 : 1;
 }

@@ -25,31 +25,27 @@ static uint32_t number_at(uint32_t i) {
 }
 
 int main(void) {
+    static uint32_t values[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++)
+        values[i] = number_at(i);
+
     const GpuShader shaders[] = {SCAN_BLOCKS_SHADER, ADD_OFFSETS_SHADER};
     GpuStream stream;
     gpu_connect(&stream, NULL);
     GpuKernel *scan_blocks = gpu_kernel(&stream, &shaders[0], NULL, 0);
     GpuKernel *add_offsets = gpu_kernel(&stream, &shaders[1], NULL, 0);
-    GpuArray *host = gpu_host_array(&stream, COUNT * sizeof(uint32_t));
-    GpuArray *numbers = gpu_device_array(&stream, COUNT * sizeof(uint32_t));
-    bool ok = gpu_wait(&stream) == VK_SUCCESS;
-
-    if (ok) {
-        uint32_t *values = host->data;
-        for (uint32_t i = 0; i < COUNT; i++)
-            values[i] = number_at(i);
-        gpu_copy(&stream, numbers, host, host->size);
+    GpuArray *numbers = gpu_device_array(&stream, sizeof values);
+    gpu_write(&stream, numbers, values, sizeof values);
+    if (scan_blocks) // scan looks inside it
         scan(&stream, scan_blocks, add_offsets, numbers, COUNT);
-        gpu_copy(&stream, host, numbers, host->size);
-        ok = gpu_wait(&stream) == VK_SUCCESS;
-
-        uint32_t sum = 0;
-        for (uint32_t i = 0; ok && i < COUNT; i++) {
-            sum += number_at(i);
-            ok = values[i] == sum;
-        }
-    }
+    bool ok = gpu_read(&stream, values, numbers, sizeof values) == VK_SUCCESS;
     gpu_disconnect(&stream);
+
+    uint32_t sum = 0;
+    for (uint32_t i = 0; ok && i < COUNT; i++) {
+        sum += number_at(i);
+        ok = values[i] == sum;
+    }
     puts(ok ? "the prefix sum matches the CPU" : "failed");
     return ok ? 0 : 1;
 }

@@ -6,38 +6,46 @@
 
 enum { WORKGROUPS = 1024 };
 
+// Workgroups cannot wait for each other. So each leaves its own sum, and a second launch, of one
+// workgroup, adds up those.
+static VkResult add_up(GpuStream *stream, const GpuShader *shader, GpuArray *numbers,
+                       uint32_t *total) {
+    GpuKernel *sum = gpu_kernel(stream, shader, NULL, 0);
+    GpuArray *partial = gpu_device_array(stream, WORKGROUPS * sizeof *total);
+    GpuArray *first[] = {numbers, partial};
+    GpuArray *second[] = {partial, gpu_device_array(stream, sizeof *total)};
+    gpu_launch(stream, sum, first, 2, NULL, 0, WORKGROUPS * shader->workgroup_size, 1, 1);
+    gpu_launch(stream, sum, second, 2, NULL, 0, shader->workgroup_size, 1, 1);
+    return gpu_read(stream, total, second[1], sizeof *total);
+}
+
 static bool sum_matches_cpu(GpuStream *stream, size_t length) {
-    const GpuShader plain = SUM_SHADER;
-    const GpuShader fast = SUBGROUP_SUM_SHADER;
-    bool has_subgroups = gpu_supports(stream, &fast);
-    GpuKernel *sum = gpu_kernel(stream, has_subgroups ? &fast : &plain, NULL, 0);
-
-    size_t size = (length / 4 + 1) * 16; // whole uvec4s; the rest is filled with zeros
-    GpuArray *host = gpu_host_array(stream, size);
-    GpuArray *numbers = gpu_device_array(stream, size);
-    GpuArray *partial = gpu_device_array(stream, WORKGROUPS * sizeof(uint32_t));
-    GpuArray *total = gpu_host_array(stream, sizeof(uint32_t));
-    if (gpu_wait(stream) != VK_SUCCESS)
+    size_t size = (length / 4 + 1) * 16; // whole uvec4s; the rest is left at zero
+    uint32_t *values = calloc(size, 1);
+    if (!values)
         return false;
-
-    uint32_t *values = host->data;
     uint32_t expected = 0;
-    for (size_t i = 0; i < size / sizeof *values; i++) {
-        values[i] = i < length ? (uint32_t)(i + 1) * 2654435761U >> 22 : 0;
+    for (size_t i = 0; i < length; i++) {
+        values[i] = (uint32_t)(i + 1) * 2654435761U >> 22;
         expected += values[i];
     }
+    GpuArray *numbers = gpu_device_array(stream, size);
+    gpu_write(stream, numbers, values, size);
+    free(values);
 
-    // Workgroups cannot wait for each other. So each leaves its own sum, and a second launch, of
-    // one workgroup, adds up those.
-    GpuArray *first[] = {numbers, partial};
-    GpuArray *second[] = {partial, total};
-    gpu_copy(stream, numbers, host, size);
-    gpu_launch(stream, sum, first, 2, NULL, 0, WORKGROUPS * sum->workgroup[0], 1, 1);
-    gpu_launch(stream, sum, second, 2, NULL, 0, sum->workgroup[0], 1, 1);
-    if (gpu_wait(stream) != VK_SUCCESS || *(uint32_t *)total->data != expected)
-        return false;
-    printf("the sum of %zu numbers, %s subgroups, is %" PRIu32 " and matches the CPU\n", length,
-           has_subgroups ? "with" : "without", *(uint32_t *)total->data);
+    // Every device runs the first form, and most the second.
+    const GpuShader forms[] = {SUM_SHADER, SUBGROUP_SUM_SHADER};
+    for (uint32_t i = 0; i < 2; i++) {
+        if (i == 1 && !gpu_supports(stream, &forms[i]))
+            break;
+        uint32_t total = 0;
+        if (add_up(stream, &forms[i], numbers, &total) != VK_SUCCESS)
+            return false;
+        printf("the sum of %zu numbers, %s subgroups, is %" PRIu32 " and %s the CPU\n", length,
+               i == 1 ? "with" : "without", total, total == expected ? "matches" : "differs from");
+        if (total != expected)
+            return false;
+    }
     return true;
 }
 

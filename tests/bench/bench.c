@@ -63,10 +63,10 @@ static void measure_kernel(const Subject *subject, const char *name, GpuShader s
     uint32_t seed = open_filled(subject, shader, staged, subject->bench.count, &gpu);
     uint32_t count = gpu.config.capacity;
     if (staged) {
-        must(begin_commands(&gpu));
-        record_upload(&gpu);
-        must(submit_commands(&gpu));
-        must(VK_CHECK(vkWaitForFences(gpu.device, 1, &gpu.fence, VK_TRUE, UINT64_MAX)));
+        must(begin_commands(gpu.device, &gpu.batch));
+        record_upload(gpu.batch.commands, gpu.host, gpu.local, 1);
+        must(submit_commands(gpu.device, gpu.queue, &gpu.batch));
+        must(VK_CHECK(vkWaitForFences(gpu.device, 1, &gpu.batch.fence, VK_TRUE, UINT64_MAX)));
     }
     Stopwatch watch;
     must(create_stopwatch(&gpu, &watch));
@@ -76,10 +76,13 @@ static void measure_kernel(const Subject *subject, const char *name, GpuShader s
         must(time_dispatch(&gpu, &watch, count, &ms));
         add_sample(&samples, ms);
     }
-    must(begin_commands(&gpu));
-    record_readback(&gpu);
-    must(submit_commands(&gpu));
-    must(wait_for_output(&gpu));
+    must(begin_commands(gpu.device, &gpu.batch));
+    if (staged)
+        record_staged_readback(gpu.batch.commands, &gpu.local[1], &gpu.host[1]);
+    else
+        record_readback(gpu.batch.commands);
+    must(submit_commands(gpu.device, gpu.queue, &gpu.batch));
+    must(wait_for_output(gpu.device, gpu.batch.fence, &gpu.host[1]));
     check_squares(name, gpu.output, count, seed);
     add_row(&subject->bench, name, count, 2, watch.pool ? "device" : "host", &samples);
     vkDestroyQueryPool(gpu.device, watch.pool, NULL);
@@ -134,9 +137,8 @@ static void measure_read(const Subject *subject, const char *name, VkMemoryPrope
 
     // No descriptor points at the staged path's host buffers, so one can be exchanged.
     GpuBuffer *output = &gpu.host[1];
-    vkDestroyBuffer(gpu.device, output->handle, NULL);
-    vkFreeMemory(gpu.device, output->memory, NULL);
-    must(create_buffer(&gpu, padded_size(&gpu.config, 1), flags, 0, output));
+    destroy_buffer(gpu.device, output);
+    must(create_buffer(gpu.device, &gpu.info, output->size, flags, 0, output));
     must(check_call(vkMapMemory(gpu.device, output->memory, 0, VK_WHOLE_SIZE, 0, &gpu.output),
                     "vkMapMemory"));
 
@@ -239,12 +241,17 @@ int main(int argc, char **argv) {
     gpu_close(&gpu);
     begin_table(&subject.bench, subject.info.properties.deviceName);
 
+    uint32_t most = shrink_to_fit(&subject.info, &vector, subject.bench.count);
+    measure_round_trip(&subject, "round trip direct", false);
+    measure_round_trip(&subject, "round trip staged", true);
+    measure_transfers(&subject.bench, most);
+    if (subject.bench.only_trips)
+        return end_table(&subject.bench);
+
     measure_kernel(&subject, "kernel int x1 host memory", lonely, false);
     measure_kernel(&subject, "kernel int x1", lonely, true);
     measure_kernel(&subject, "kernel int x128", scalar, true);
     measure_kernel(&subject, "kernel ivec4 x128", vector, true);
-    measure_round_trip(&subject, "round trip direct", false);
-    measure_round_trip(&subject, "round trip staged", true);
     const VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
     const VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
     measure_read(&subject, "read cached", cached, 0);
@@ -253,6 +260,6 @@ int main(int argc, char **argv) {
     measure_cpu(&subject, "cpu loop");
     measure_matmul(&subject, "matrix product direct", false);
     measure_matmul(&subject, "matrix product staged", true);
-    measure_stream(&subject.bench, shrink_to_fit(&subject.info, &vector, subject.bench.count));
+    measure_stream(&subject.bench, most);
     return end_table(&subject.bench);
 }

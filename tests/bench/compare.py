@@ -14,46 +14,59 @@ from pathlib import Path
 Row = dict[str, str]
 
 
+TURNS = 5  # of the rows that cross the bus, whose times drift
+
+# What the docs call each comparison; the start of our row's name, and of CUDA's; and the target.
+PAIRS = [
+    ("Squaring on the device, the shader alone", "kernel ivec4", "cuda kernel", 0.98),
+    ("Squaring in host memory, on both sides", "round trip direct", "cuda round trip zero-copy", 0.95),
+    ("Squaring with copies, on both sides", "round trip staged", "cuda round trip copy", None),
+    ("Squaring in host memory, where CUDA copies", "round trip direct", "cuda round trip copy", 1.35),
+    ("The whole process for ten numbers", "process", "cuda process", 1.3),
+    ("Many steps on a small plate", "heat 128", "cuda heat 128", 1.0),
+    ("Many steps on a large plate", "heat 2048", "cuda heat 2048", 0.9),
+    ("The small plate, where CUDA replays a graph", "heat 128", "cuda graph 128", None),
+    ("The large plate, where CUDA replays a graph", "heat 2048", "cuda graph 2048", None),
+    ("Sixteen independent small plates", "plates", "cuda plates", 3.5),
+    ("A sum, where CUDA uses its CUB library", "sum", "cuda sum", 0.95),
+    ("An n-body step, which arithmetic bounds", "nbody", "cuda nbody", 0.98),
+    ("One tiny launch and its wait", "tiny launch", "cuda tiny launch", 0.55),
+    ("Uploading from ordinary memory", "upload", "cuda upload", 0.9),
+    ("Downloading to ordinary memory", "download", "cuda download", 0.6),
+]
+
+
 def verdict(name: str, ratio: float, target: float | None) -> None:
     met = f"  target {target}x: {'met' if ratio >= target else 'MISSED'}" if target else ""
-    print(f"{name:<52} {ratio:6.3f}x{met}")
+    print(f"{name:<62} {ratio:6.3f}x{met}")
 
 
-def ratios(rows: list[Row]) -> dict[str, tuple[float, float | None]]:
-    """Our speed over CUDA's, and the target if there is one, under the names that the docs use."""
-    def best(prefix: str) -> Row:
-        return min((row for row in rows if row["measure"].startswith(prefix)), key=cost)
-
-    def cost(row: Row) -> float:
-        """The time for a byte, as a small device may have had less data; or that of a process."""
-        return 1 / float(row["gb_per_s"]) if row["gb_per_s"] else float(row["median_ms"])
-
-    def heat(n: int, way: str) -> tuple[str, str]:
-        """Both sides take the workgroup that suits CUDA best."""
-        rival = best(f"cuda {way} {n} ")["measure"]
-        return f"heat {n} {rival.split()[-1]}", rival
-
-    pairs = [
-        ("Squaring, the kernel alone", "kernel ivec4", "cuda kernel", 0.98),
-        ("Squaring, direct, against zero-copy", "round trip direct", "cuda round trip zero-copy", 0.95),
-        ("Squaring, staged, against copy, kernel, copy", "round trip staged", "cuda round trip copy", None),
-        ("Squaring, direct, against copy, kernel, copy", "round trip direct", "cuda round trip copy", 1.35),
-        ("The whole process for ten numbers", "process", "cuda process", 1.3),
-        ("Heat, 128 x 128, against launches", *heat(128, "heat"), 1.0),
-        ("Heat, 2,048 x 2,048, against launches", *heat(2048, "heat"), 0.9),
-        ("Heat, 128 x 128, against a replayed graph", *heat(128, "graph"), None),
-        ("Heat, 2,048 x 2,048, against a replayed graph", *heat(2048, "graph"), None),
-        ("Sum, against CUB", "sum", "cuda sum", 0.95),
-        ("One tiny launch and its wait", "tiny launch", "cuda tiny launch", None),
-    ]
-    return {name: (cost(best(rival)) / cost(best(ours)), target) for name, ours, rival, target in pairs}
+def cost(row: Row) -> float:
+    """The time for a byte, as a small device may have had less data; or that of a process."""
+    return 1 / float(row["gb_per_s"]) if row["gb_per_s"] else float(row["median_ms"])
 
 
-def run_table(program: Path) -> list[Row]:
+def ratios(rows: list[Row], ours: str, theirs: str) -> list[float]:
+    """Our speed over that of CUDA's best row, in each turn that has them."""
+    found = []
+    for turn in sorted({row["turn"] for row in rows if row["measure"].startswith(theirs)}):
+        of_turn = [row for row in rows if row["turn"] == turn]
+        rival = min((row for row in of_turn if row["measure"].startswith(theirs)), key=cost)
+        # On a plate, both sides take the workgroup that suits CUDA best.
+        name = f"{ours} {rival['measure'].split()[-1]}" if ours.startswith("heat") else ours
+        found.append(cost(rival) / cost(next(row for row in of_turn if row["measure"].startswith(name))))
+    return found
+
+
+def spread(found: list[float]) -> str:
+    return f"{min(found):.2f} to {max(found):.2f}" if len(found) > 1 else ""
+
+
+def run_table(program: Path, turn: int) -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "table.csv")
-        subprocess.run([program, "--csv", table], check=True)
-        return list(csv.DictReader(table.read_text().splitlines()))
+        subprocess.run([program, "--csv", table, *(["--only", "trips"] if turn > 1 else [])], check=True)
+        return [{**row, "turn": str(turn)} for row in csv.DictReader(table.read_text().splitlines())]
 
 
 def time_demos(programs: dict[str, Path], device: str, runs: int) -> list[Row]:
@@ -68,24 +81,27 @@ def time_demos(programs: dict[str, Path], device: str, runs: int) -> list[Row]:
                 sys.exit(f"{program} printed wrong squares")
     medians = {name: f"{statistics.median(ms[1:]):.1f}" for name, ms in times.items()}
     print(*(f"{name}: {ms} ms" for name, ms in medians.items()), sep="\n")
-    return [{"measure": name, "median_ms": ms, "gb_per_s": "", "clock": "host", "device": device}
-            for name, ms in medians.items()]
+    return [{"measure": name, "median_ms": ms, "gb_per_s": "", "clock": "host", "device": device,
+             "turn": "1"} for name, ms in medians.items()]
 
 
 def against_cuda(build: Path, table: Path | None) -> None:
-    ours, theirs = run_table(build / "vksquare-bench"), run_table(build / "vksquare-bench-cuda")
-    if ours[0]["device"] != theirs[0]["device"]:
-        sys.exit(f"Vulkan ran on {ours[0]['device']}, but CUDA on {theirs[0]['device']}")
+    rows: list[Row] = []
+    for turn in range(1, TURNS + 1):
+        rows += run_table(build / "vksquare-bench", turn) + run_table(build / "vksquare-bench-cuda", turn)
+        if rows[0]["device"] != rows[-1]["device"]:
+            sys.exit(f"Vulkan ran on {rows[0]['device']}, but CUDA on {rows[-1]['device']}")
     demos = {"process": build / "vksquare", "cuda process": build / "vksquare-cuda"}
-    rows = ours + theirs + time_demos(demos, ours[0]["device"], 21)
+    rows += time_demos(demos, rows[0]["device"], 21)
     if table:
         with table.open("w", newline="") as file:
             writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
             writer.writeheader()
             writer.writerows(rows)
 
-    for name, (ratio, target) in ratios(rows).items():
-        verdict(name, ratio, target)
+    for name, ours, theirs, target in PAIRS:
+        found = ratios(rows, ours, theirs)
+        verdict(f"{name} {spread(found)}", statistics.median(found), target)
 
 
 def pipe(command: list[str], numbers: Path, repeats: int) -> tuple[float, int, str]:

@@ -99,18 +99,21 @@ int main(int argc, char **argv) {
     MUST(cudaMalloc(&buffers.device_in, size));
     MUST(cudaMalloc(&buffers.device_out, size));
 
-    for (uint32_t block = 128; block <= 1024; block *= 2)
-        measure_kernel<1>(&bench, &buffers, block);
-    measure_kernel<2>(&bench, &buffers, 256);
-    measure_kernel<4>(&bench, &buffers, 256);
     measure_round_trip(&bench, &buffers, false, 256);
     for (uint32_t block = 128; block <= 256; block *= 2)
         measure_round_trip(&bench, &buffers, true, block);
+    measure_transfers(&bench, bench.count);
+    if (!bench.only_trips) {
+        for (uint32_t block = 128; block <= 1024; block *= 2)
+            measure_kernel<1>(&bench, &buffers, block);
+        measure_kernel<2>(&bench, &buffers, 256);
+        measure_kernel<4>(&bench, &buffers, 256);
+        measure_stream(&bench, bench.count);
+    }
 
     MUST(cudaFreeHost(buffers.host_in));
     MUST(cudaFreeHost(buffers.host_out));
     MUST(cudaFree(buffers.device_in));
     MUST(cudaFree(buffers.device_out));
-    measure_stream(&bench, bench.count);
     return end_table(&bench);
 }

@@ -90,6 +90,54 @@ static void measure_plate(const Bench *bench, uint32_t n) {
     free_plate(&plate);
 }
 
+// The plates take turns on `stream_count` streams.
+static void measure_plates(const Bench *bench, uint32_t stream_count) {
+    Plate plate = make_plate(128, 1001);
+    const dim3 block(32, 4);
+    const dim3 grid(plate.n / block.x, plate.n / block.y);
+    float *input;
+    float *outputs[PLATES];
+    float *sides[PLATES][2];
+    cudaStream_t streams[PLATES];
+    MUST(cudaMallocHost(&input, plate.size));
+    memcpy(input, plate.start, plate.size);
+    for (uint32_t i = 0; i < PLATES; i++) {
+        MUST(cudaMallocHost(&outputs[i], plate.size));
+        memset(outputs[i], 0, plate.size);
+        for (float *&side : sides[i])
+            MUST(cudaMalloc(&side, plate.size));
+        MUST(cudaStreamCreateWithFlags(&streams[i], cudaStreamNonBlocking));
+    }
+    Samples samples = {};
+    while (wants_more(&samples, bench->runs)) {
+        double start = now_ms();
+        for (uint32_t i = 0; i < PLATES; i++)
+            MUST(cudaMemcpyAsync(sides[i][0], input, plate.size, cudaMemcpyDefault,
+                                 streams[i % stream_count]));
+        for (uint32_t step = 0; step < plate.steps; step++)
+            for (uint32_t i = 0; i < PLATES; i++)
+                heat<<<grid, block, 0, streams[i % stream_count]>>>(
+                    sides[i][step % 2], sides[i][1 - step % 2], plate.n);
+        for (uint32_t i = 0; i < PLATES; i++)
+            MUST(cudaMemcpyAsync(outputs[i], sides[i][1], plate.size, cudaMemcpyDefault,
+                                 streams[i % stream_count]));
+        MUST(cudaDeviceSynchronize());
+        add_sample(&samples, now_ms() - start);
+    }
+    char name[64];
+    snprintf(name, sizeof name, "cuda plates on %u", stream_count);
+    for (uint32_t i = 0; i < PLATES; i++) {
+        check_plate(name, &plate, outputs[i]);
+        MUST(cudaFreeHost(outputs[i]));
+        for (float *side : sides[i])
+            MUST(cudaFree(side));
+        MUST(cudaStreamDestroy(streams[i]));
+    }
+    add_row(bench, name, PLATES * plate.n * plate.n, 2 * plate.steps, "host", &samples);
+    MUST(cudaFreeHost(input));
+    free_plate(&plate);
+}
+
 static void measure_sum(const Bench *bench, uint32_t count) {
     uint32_t *host;
     uint32_t *numbers;
@@ -144,4 +192,34 @@ void measure_stream(const Bench *bench, uint32_t sum_count) {
     measure_plate(bench, 2048);
     measure_sum(bench, sum_count);
     measure_tiny_launch(bench);
+    measure_plates(bench, 1);
+    measure_plates(bench, PLATES);
+    measure_bodies(bench);
+}
+
+// Between malloc's memory and the device's.
+void measure_transfers(const Bench *bench, uint32_t count) {
+    const size_t size = count * sizeof(uint32_t);
+    void *array;
+    MUST(cudaMalloc(&array, size));
+    void *memory = allocate(count);
+    uint32_t seed = fill_random(memory, count);
+    auto time_copies = [&](void *to, const void *from) {
+        Samples samples = {};
+        while (wants_more(&samples, bench->runs)) {
+            double start = now_ms();
+            MUST(cudaMemcpy(to, from, size, cudaMemcpyDefault));
+            MUST(cudaDeviceSynchronize());
+            add_sample(&samples, now_ms() - start);
+        }
+        return samples;
+    };
+    Samples writes = time_copies(array, memory);
+    memset(memory, 0xFF, size);
+    Samples reads = time_copies(memory, array);
+    check_random("cuda upload and download", memory, count, seed);
+    add_row(bench, "cuda upload", count, 1, "host", &writes);
+    add_row(bench, "cuda download", count, 1, "host", &reads);
+    free(memory);
+    MUST(cudaFree(array));
 }

@@ -37,6 +37,13 @@ static inline uint32_t fill_random(void *buffer, uint32_t count) {
     return seed;
 }
 
+static inline void check_random(const char *name, const void *buffer, uint32_t count,
+                                uint32_t seed) {
+    for (uint32_t i = 0; i < count; i++)
+        if (((const uint32_t *)buffer)[i] != random_word(seed, i))
+            wrong_result(name, i);
+}
+
 // Unsigned, because the device's product wraps and a signed one in C may not.
 static inline void check_squares(const char *name, const void *output, uint32_t count,
                                  uint32_t seed) {

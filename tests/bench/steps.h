@@ -6,7 +6,7 @@
 #include "table.h"
 
 // A sum takes a fraction of a millisecond and a tiny launch less, so each timing covers several.
-enum { SUMS_PER_WAIT = 50, TINY_LAUNCHES = 100, SHAPE_COUNT = 7 };
+enum { SUMS_PER_WAIT = 50, TINY_LAUNCHES = 100, SHAPE_COUNT = 7, PLATES = 16 };
 
 typedef struct Shape {
     uint32_t x, y;

@@ -11,7 +11,10 @@ typedef struct Stopwatch {
 } Stopwatch;
 
 static VkResult create_stopwatch(const Gpu *gpu, Stopwatch *watch) {
-    uint32_t bits = gpu->info.families[gpu->info.family].timestampValidBits;
+    VkQueueFamilyProperties families[GPU_MAX_FAMILIES];
+    uint32_t count = GPU_MAX_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(gpu->info.handle, &count, families);
+    uint32_t bits = families[gpu->info.family].timestampValidBits;
     watch->pool = VK_NULL_HANDLE;
     if (bits == 0)
         return VK_SUCCESS;
@@ -27,16 +30,18 @@ static VkResult create_stopwatch(const Gpu *gpu, Stopwatch *watch) {
 
 static VkResult time_dispatch(const Gpu *gpu, const Stopwatch *watch, uint32_t count, double *ms) {
     double start = now_ms();
-    TRY(begin_commands(gpu));
+    TRY(begin_commands(gpu->device, &gpu->batch));
     if (watch->pool) {
-        vkCmdResetQueryPool(gpu->commands, watch->pool, 0, 2);
-        vkCmdWriteTimestamp(gpu->commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, watch->pool, 0);
+        vkCmdResetQueryPool(gpu->batch.commands, watch->pool, 0, 2);
+        vkCmdWriteTimestamp(gpu->batch.commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, watch->pool, 0);
     }
-    record_dispatch(gpu, count, NULL);
+    record_dispatch(gpu->batch.commands, &gpu->pipeline, gpu->descriptor_set, &gpu->config, count,
+                    NULL);
     if (watch->pool)
-        vkCmdWriteTimestamp(gpu->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, watch->pool, 1);
-    TRY(submit_commands(gpu));
-    VK_TRY(vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, UINT64_MAX));
+        vkCmdWriteTimestamp(gpu->batch.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, watch->pool,
+                            1);
+    TRY(submit_commands(gpu->device, gpu->queue, &gpu->batch));
+    VK_TRY(vkWaitForFences(gpu->device, 1, &gpu->batch.fence, VK_TRUE, UINT64_MAX));
     double host_ms = now_ms() - start;
     *ms = host_ms;
     if (!watch->pool)

@@ -1,10 +1,12 @@
 // Jobs of many launches through kernels.h, with the shaders of the examples.
 
 #include "stream.h"
+#include "bodies.h"
 #include "steps.h"
 #include "vksquare/kernels.h"
 
 #include "heat.spv.h"
+#include "nbody.spv.h"
 #include "subgroup_sum.spv.h"
 #include "sum.spv.h"
 
@@ -56,6 +58,67 @@ static void measure_plate(const Bench *bench, GpuStream *stream, uint32_t n, uin
             SHAPES[i].x <= limits->maxComputeWorkGroupSize[0])
             measure_heat(bench, stream, &plate, SHAPES[i]);
     free_plate(&plate);
+}
+
+// Sixteen small plates that have nothing to do with each other, stepped in turn.
+static void measure_plates(const Bench *bench, GpuStream *stream, uint32_t steps) {
+    const GpuShader shader = HEAT_SHADER;
+    GpuKernel *kernel = gpu_kernel(stream, &shader, NULL, 0);
+    Plate plate = make_plate(128, steps);
+    GpuArray *input = gpu_host_array(stream, plate.size);
+    GpuArray *outputs[PLATES];
+    GpuArray *sides[PLATES][3]; // the third is the first again, so that either pair is a list
+    for (uint32_t i = 0; i < PLATES; i++) {
+        outputs[i] = gpu_host_array(stream, plate.size);
+        sides[i][0] = sides[i][2] = gpu_device_array(stream, plate.size);
+        sides[i][1] = gpu_device_array(stream, plate.size);
+        gpu_zero(stream, outputs[i]);
+    }
+    gpu_write(stream, input, plate.start, plate.size);
+    wait_or_exit(stream);
+
+    Samples samples = {0};
+    while (wants_more(&samples, bench->runs)) {
+        double start = now_ms();
+        for (uint32_t i = 0; i < PLATES; i++)
+            gpu_copy(stream, sides[i][0], input, plate.size);
+        for (uint32_t step = 0; step < steps; step++)
+            for (uint32_t i = 0; i < PLATES; i++)
+                gpu_launch(stream, kernel, &sides[i][step % 2], 2, &plate.n, sizeof plate.n,
+                           plate.n, plate.n, 1);
+        for (uint32_t i = 0; i < PLATES; i++)
+            gpu_copy(stream, outputs[i], sides[i][1], plate.size);
+        wait_or_exit(stream);
+        add_sample(&samples, now_ms() - start);
+    }
+    for (uint32_t i = 0; i < PLATES; i++)
+        check_plate("plates", &plate, outputs[i]->data);
+    add_row(bench, "plates", PLATES * plate.n * plate.n, 2 * steps, "host", &samples);
+    free_plate(&plate);
+}
+
+static void measure_bodies(const Bench *bench, GpuStream *stream, uint32_t count) {
+    const GpuShader shader = NBODY_SHADER;
+    const GpuConstant softening = {1, BODY_SOFTENING};
+    const size_t size = (size_t)count * BODY_WORDS * sizeof(float);
+    GpuKernel *kernel = gpu_kernel(stream, &shader, &softening, 1);
+    GpuArray *arrays[] = {gpu_device_array(stream, size), gpu_device_array(stream, size)};
+    float *start = make_bodies(count);
+    float *result = allocate(count * BODY_WORDS);
+    gpu_write(stream, arrays[0], start, size);
+    Samples samples = {0};
+    while (wants_more(&samples, bench->runs)) {
+        double began = now_ms();
+        gpu_launch(stream, kernel, arrays, 2, &BODY_DT, sizeof BODY_DT, count, 1, 1);
+        wait_or_exit(stream);
+        add_sample(&samples, now_ms() - began);
+    }
+    if (gpu_read(stream, result, arrays[1], size) != VK_SUCCESS)
+        exit(1);
+    check_bodies("nbody", start, result, count);
+    add_row(bench, "nbody", count * BODY_WORDS, 2, "host", &samples);
+    free(start);
+    free(result);
 }
 
 // The two launches of examples/sum, on numbers that are already on the device.
@@ -132,5 +195,37 @@ void measure_stream(const Bench *bench, uint32_t sum_count) {
     else
         measure_sum(bench, &stream, sum_count, 512, 16384);
     measure_tiny_launch(bench, &stream);
+    measure_plates(bench, &stream, is_modest ? 3 : 1001);
+    measure_bodies(bench, &stream, is_modest ? 256 : BODY_COUNT);
+    gpu_disconnect(&stream);
+}
+
+// Between malloc's memory and a device array.
+void measure_transfers(const Bench *bench, uint32_t count) {
+    GpuStream stream;
+    gpu_connect(&stream, bench->device);
+    const size_t size = count * sizeof(uint32_t);
+    GpuArray *array = gpu_device_array(&stream, size);
+    void *memory = allocate(count);
+    uint32_t seed = fill_random(memory, count);
+    Samples writes = {0};
+    while (wants_more(&writes, bench->runs)) {
+        double start = now_ms();
+        gpu_write(&stream, array, memory, size);
+        wait_or_exit(&stream);
+        add_sample(&writes, now_ms() - start);
+    }
+    memset(memory, 0xFF, size);
+    Samples reads = {0};
+    while (wants_more(&reads, bench->runs)) {
+        double start = now_ms();
+        if (gpu_read(&stream, memory, array, size) != VK_SUCCESS)
+            exit(1);
+        add_sample(&reads, now_ms() - start);
+    }
+    check_random("upload and download", memory, count, seed);
+    add_row(bench, "upload", count, 1, "host", &writes);
+    add_row(bench, "download", count, 1, "host", &reads);
+    free(memory);
     gpu_disconnect(&stream);
 }

@@ -4,7 +4,12 @@
 
 #include "table.h"
 
-// `sum_count` is the most elements that one buffer of this device can take.
+// Each count is the most elements that one buffer of this device can take.
+void measure_transfers(const Bench *bench, uint32_t count);
 void measure_stream(const Bench *bench, uint32_t sum_count);
+
+#ifdef __CUDACC__
+void measure_bodies(const Bench *bench); // it has a file of its own, for its compiler options
+#endif
 
 #endif

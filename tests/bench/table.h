@@ -12,6 +12,7 @@ enum { ELEMENTS_PER_MIB = 1 << 18 };
 typedef struct Bench {
     uint32_t count; // elements to ask for; a small device gets fewer
     uint32_t runs;
+    bool only_trips; // the rows that cross the bus, and no others
     const char *device;
     FILE *csv;
     char device_name[256];
@@ -28,7 +29,7 @@ static inline uint32_t parse_count(const char *option, const char *text, uint32_
 }
 
 static inline Bench parse_options(int argc, char **argv) {
-    Bench bench = {1024 * ELEMENTS_PER_MIB, 21, NULL, NULL, ""};
+    Bench bench = {1024 * ELEMENTS_PER_MIB, 21, false, NULL, NULL, ""};
     const char *csv = NULL;
     for (int32_t i = 1; i < argc; i += 2) {
         const char *value = argv[i + 1];
@@ -38,12 +39,16 @@ static inline Bench parse_options(int argc, char **argv) {
             bench.runs = parse_count(argv[i], value, MAX_RUNS);
         } else if (value && strcmp(argv[i], "--device") == 0) {
             bench.device = value;
+        } else if (value && strcmp(argv[i], "--only") == 0 && strcmp(value, "trips") == 0) {
+            bench.only_trips = true;
         } else if (value && strcmp(argv[i], "--csv") == 0) {
             csv = value;
         } else {
             bool help = strcmp(argv[i], "--help") == 0;
             fprintf(help ? stdout : stderr,
-                    "Usage: %s [--mib 1024] [--runs 21] [--device DEVICE] [--csv FILE]\n", argv[0]);
+                    "Usage: %s [--mib 1024] [--runs 21] [--device DEVICE] [--only trips] [--csv "
+                    "FILE]\n",
+                    argv[0]);
             exit(help ? 0 : 2);
         }
     }

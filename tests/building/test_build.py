@@ -45,6 +45,8 @@ class Build(ProjectTest):
         shutil.rmtree(self.build)
         for pattern in ["installed/bin/vksquare", "unpacked/*/bin/vksquare"]:
             self.assertEqual(succeed([next(self.folder.glob(pattern))]).out, DEMO)
+        licence = next(self.folder.glob("unpacked/vksquare-1.*/share/doc/vksquare/LICENSE"))
+        self.assertEqual(licence.read_text(), (ROOT / "LICENSE").read_text())
 
     def test_make(self):
         self.check_generator("Unix Makefiles")
@@ -52,7 +54,7 @@ class Build(ProjectTest):
     def test_ninja(self):
         self.check_generator("Ninja")
 
-    def test_host_follows_the_shape_of_the_shader(self):
+    def test_the_command_line_follows_the_shape_of_the_shader(self):
         self.configure("-DCMAKE_BUILD_TYPE=Debug")
         for text in [ONE_ELEMENT, ONE_ELEMENT.replace("local_size_x_id = 0", "local_size_x = 32"),
                      SHADER.replace("local_size_x_id = 0", "local_size_x_id = 5"),
@@ -67,12 +69,13 @@ class Build(ProjectTest):
         self.assertNotEqual(result.code, 0)
         self.assertIn("'y' : undeclared identifier", result.out + result.err)
 
-    def test_with_only_the_product_left(self):
-        for folder in ["tests", "docs", "examples"]:
-            shutil.rmtree(self.source / folder)
-        self.configure("-DCMAKE_BUILD_TYPE=Debug")
-        self.make()
-        self.assertEqual(succeed([self.build / "vksquare"]).out, DEMO)
+    def test_each_optional_part_may_be_absent(self):
+        self.configure("-GNinja", "-DCMAKE_BUILD_TYPE=Debug")
+        for part in ["tests", "examples", "src/kernels.h", "LICENSE", "shaders/embed.cmake", "src/cli"]:
+            (self.source / part).rename(self.folder / "set aside")
+            self.configure()
+            self.make("--", "-n")  # fails if a rule names a file that is not there
+            (self.folder / "set aside").rename(self.source / part)
 
     def test_presets(self):
         for preset, flag in [("dev", "-Wconversion"), ("sanitizers", "-fsanitize=address")]:

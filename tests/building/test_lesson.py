@@ -1,4 +1,4 @@
-"""src/main.c is a whole program by itself, and src/kernels.h needs nothing else."""
+"""Three files are the whole demo, and src/kernels.h needs nothing but main.c."""
 
 import os
 import re
@@ -16,6 +16,28 @@ class Lesson(ProjectTest):
         for file in files:
             shutil.copy(ROOT / file, self.folder)
 
+    def test_three_files_alone(self):
+        self.copy_three_files()
+        self.configure()
+        self.assertRegex(self.make("-v").out, r"glslang\S* -V .*square\.comp")
+        result = succeed([self.build / "vksquare"])
+        self.assertEqual((result.out, result.err), (DEMO, ""))
+
+    def test_the_first_screen_of_cmake_is_enough(self):
+        self.copy_three_files()
+        screen = (ROOT / "CMakeLists.txt").read_text().partition("# =====")[0]
+        (self.source / "CMakeLists.txt").write_text(screen)
+        self.configure("-GNinja")
+        self.make()
+        self.assertEqual(succeed([self.build / "vksquare"]).out, DEMO)
+
+    def test_the_numbers_in_main_are_those_of_the_shader(self):
+        self.assertEqual(embed(ROOT / "shaders/square.comp", self.folder / "square.spv.h").code, 0)
+        field = r"\.(entry_point|workgroup_size|elements_per_invocation|input_count) = (\S+),"
+        in_main = dict(re.findall(field, (ROOT / "src/main.c").read_text()))
+        self.assertEqual(len(in_main), 4)
+        self.assertEqual(in_main, dict(re.findall(field, (self.folder / "square.spv.h").read_text())))
+
     def test_with_only_its_header(self):
         self.copy("src/main.c")
         self.assertEqual(embed(ROOT / "shaders/square.comp", self.folder / "square.spv.h").code, 0)
@@ -31,6 +53,24 @@ class Lesson(ProjectTest):
         script = route[1].replace("glslangValidator", f'"{cache("VKSQUARE_GLSLANG")}"')
         subprocess.run(["sh", "-ec", script], cwd=self.folder, check=True, capture_output=True)
         self.assertEqual(succeed([self.folder / "a.out"]).out, DEMO)
+
+    def test_the_header_has_the_same_structs(self):
+        def structs(*files):
+            text = re.sub(r"//.*", "", "".join((ROOT / file).read_text() for file in files))
+            return " ".join(re.findall(r"(?s)#define VKSQUARE_(?:FACTS|INTERFACE)\b.*?#endif", text)).split()
+
+        self.assertIn("GpuInterface;", structs("shaders/embed.cmake"))
+        self.assertEqual(structs("src/main.c", "src/kernels.h"), structs("shaders/embed.cmake"))
+
+    def test_each_feature_has_a_name_that_the_build_gives(self):
+        tables = (ROOT / "src/main.c").read_text() + (ROOT / "src/kernels.h").read_text()
+        rows = re.findall(r'(?m)^ +{"(\w+)",\s+(.*)},$', tables)
+        self.assertGreater(len(rows), 40)
+        for name, value in rows:
+            if re.fullmatch(r"shader(Buffer|Shared)Float\d\dAtomic\w+", name):  # it makes these up from parts
+                self.assertTrue(value.endswith(f".{name}"), name)
+            elif not name.startswith("SPV_"):  # and reads these in the module
+                self.assertRegex((ROOT / "shaders/embed.cmake").read_text(), rf"(=|features ){name}\b")
 
     def test_in_two_source_files_that_use_a_part_each(self):
         self.copy("src/main.c", "src/kernels.h")

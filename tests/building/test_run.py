@@ -47,7 +47,8 @@ class RunScript(ProjectTest):
                                  f'sleep 0.1; ln -sf "{self.glslang}" "{self.bin}/glslang"')
         first = self.shell("cd 'the source' && ./run - | ./run -", stdin="2 3")
         assert_squares(first, [4, 9])
-        self.assertRegex(first.err, r"\AInstalling with apt-get: glslang-tools\nnoise\n(device: .*\n){2}\Z")
+        self.assertRegex(first.err, r"\AInstalling with apt-get: glslang-tools\nnoise\n"
+                                    r"Building vksquare in .*/the source/build\n(device: .*\n){2}\Z")
         assert_squares(self.shell("'the source/run' 1.5"), [], code=2)
         self.assertEqual(log.read_text(),
                          "-qq update\ninstall -y --no-install-recommends glslang-tools\n")
@@ -69,7 +70,8 @@ class RunScript(ProjectTest):
         self.provide("glslang", self.glslang)
         self.stand_in("cmake", "echo the cause; exit 3")
         result = self.shell("'the source/run' 3")
-        self.assertEqual((result.code, result.out, result.err), (1, "", "the cause\n"))
+        self.assertEqual((result.code, result.out), (1, ""))
+        self.assertRegex(result.err, r"\ABuilding vksquare in .*\nthe cause\n\Z")
 
     def test_wherever_the_checkout_is_and_however_it_is_reached(self):
         self.provide("glslang", self.glslang)
@@ -88,6 +90,14 @@ class RunScript(ProjectTest):
         shader.write_text(shader.read_text().replace("x * x", "x * x * x"))
         result = self.shell("moved/run 3")
         self.assertEqual((result.code, result.out), (0, "27\n"), result)
+
+    def test_what_runs_is_the_main_in_main_c(self):
+        self.provide("glslang", self.glslang)
+        main = self.source / "src/main.c"
+        main.write_text(main.read_text().replace("count = 10;", "count = 3;"))
+        for command in ["'the source/run'", "'the source/build/vksquare' --staged --device 0"]:
+            self.assertEqual(self.shell(command).out, "input:  0 1 2\noutput: 0 1 4\n")
+        self.assertRegex(self.shell("'the source/run'").err, r"\Adevice: .*\n\Z")
 
     def test_multi_config_build_folder(self):
         self.provide("glslang", self.glslang)

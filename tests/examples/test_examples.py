@@ -5,9 +5,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import HARDWARE, ROOT, checked_calls, program, run
+from harness import PROFILES, ROOT, checked_calls, program, run
 
-EXAMPLES = ["mandelbrot", "sum", "histogram", "scan", "heat", "nbody"]
+EXAMPLES = ["mandelbrot", "sum", "histogram", "scan", "heat", "nbody", "solve"]
+GUARD_OFF = r"strict: note: .*the guard is off.*GPU-assisted validation\n"
 
 
 class ExampleTest(unittest.TestCase):
@@ -21,7 +22,8 @@ class ExampleTest(unittest.TestCase):
 
     def check(self, name, *arguments, **options):
         result = self.run_example(name, *arguments, **options)
-        self.assertEqual((result.code, result.err), (0, ""), f"{name} {options}\n{result}")
+        self.assertEqual((result.code, re.sub(GUARD_OFF, "", result.err)), (0, ""),
+                         f"{name} {options}\n{result}")
         self.assertIn("matches the CPU", result.out)
         return result.out
 
@@ -50,16 +52,17 @@ class AnyDriver(ExampleTest):
 
 class Strict(ExampleTest):
     def test_every_profile(self):
-        # Words that touch different things share a run. `guard` is left out: it changes length().
-        others = ["main-heap-full", "no-timestamps,copy-family-first", "minimum-limits,no-features",
-                  "devices=1.0+no-compute+cpu", "wrapping-timestamps,portability", "large-limits"]
         for name in EXAMPLES:
-            for hardware, other in zip(HARDWARE, others):
-                self.check(name, profile=f"{hardware},{other}")
+            for profile in PROFILES:
+                self.check(name, profile=profile)
+
+    def test_the_guard_says_when_it_cannot_watch(self):
+        self.assertRegex(self.run_example("histogram", profile="guard").err, rf"\A{GUARD_OFF}\Z")
+        self.assertEqual(self.run_example("heat", profile="guard").err, "")
 
     def test_sum_with_and_without_subgroups(self):
-        self.assertIn("with subgroups", self.check("sum", 99, profile="phone"))
-        self.assertIn("without subgroups", self.check("sum", 99, profile="no-features"))
+        for profile, forms in [("phone", ["without", "with"]), ("no-features", ["without"])]:
+            self.assertEqual(re.findall(r"(\w+) subgroups", self.check("sum", 99, profile=profile)), forms)
 
     def test_no_room_on_the_device(self):
         result = self.run_example("heat", profile="nvidia,device-heaps-full")
@@ -68,7 +71,8 @@ class Strict(ExampleTest):
 
     def test_each_kind_of_call_fails(self):
         calls = checked_calls(ROOT / "src/main.c", ROOT / "src/kernels.h")
-        calls -= {"vkDeviceWaitIdle", "vkResetDescriptorPool"}  # these change no result
+        # The first two change no result, and the strict device is done before the third is called.
+        calls -= {"vkDeviceWaitIdle", "vkResetDescriptorPool", "vkWaitForFences"}
         for name in EXAMPLES:
             for profile in [*(f"fail={call}" for call in calls if "Enumerate" not in call), "lose=1"]:
                 result = self.run_example(name, profile=profile, validate=False)

@@ -185,7 +185,9 @@ static void over_the_limits(void) {
     configs[1].params_size = 128;
     configs[2].capacity = 65535 * 512 + 1;
     configs[3].capacity = (1 << 25) + 1;
+    configs[3].shader.elements_per_invocation = 8;
     configs[4].capacity = UINT32_MAX;
+    configs[4].shader.elements_per_invocation = 1024;
     for (uint32_t i = 0; i < 5; i++)
         expect_failure(&configs[i], GPU_REFUSED);
 }

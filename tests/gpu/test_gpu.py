@@ -43,6 +43,9 @@ class Strict(unittest.TestCase):
     def test_ragged_capacities_stay_in_bounds(self):
         self.assertEqual(messages("ragged_capacities", "guard"), [])
 
+    def test_hand_filled_shader_stays_in_bounds(self):
+        self.assertEqual(messages("filled_by_hand", "guard"), [])
+
     def test_results(self):
         for case in QUIET_CASES[1:]:
             with self.subTest(case):
@@ -55,7 +58,7 @@ class Strict(unittest.TestCase):
             ("maxComputeWorkGroupInvocations", "128", "129"),
             ("maxPushConstantsSize", "128", "132"),
             ("maxComputeWorkGroupCount", "65535", "65536"),
-            ("maxStorageBufferRange", str(2**27), str(2**27 + 64)),
+            ("maxStorageBufferRange", str(2**27), str(2**27 + 128)),
             ("maxStorageBufferRange", str(2**27), str(2**34))])
 
     def test_buffer_larger_than_the_only_heap_left(self):

@@ -1,6 +1,7 @@
-add_executable(kernel-cases main.c order.c refusals.c shaders.c)
+add_executable(kernel-cases main.c features.c log.c order.c random.c refusals.c shaders.c
+                            transfers.c)
 target_link_libraries(kernel-cases PRIVATE vksquare::gpu)
-foreach(name step reverse grid settings many picture)
+foreach(name step bias reverse grid settings many picture)
   vksquare_add_shader(kernel-cases ${name}.comp)
 endforeach()
 vksquare_add_shader(kernel-cases types.comp NAME bytes DEFINES TYPE=uint8_t CONSTANT=uint8_t)
@@ -10,3 +11,6 @@ vksquare_add_shader(kernel-cases types.comp NAME doubles DEFINES TYPE=double CON
 vksquare_add_shader(kernel-cases types.comp NAME packed DEFINES TYPE=vec3 CONSTANT=float)
 vksquare_add_shader(kernel-cases types.comp NAME longs
                     DEFINES TYPE=int64_t CONSTANT=int64_t SUBGROUPS)
+foreach(place in_buffer in_shared)
+  vksquare_add_shader(kernel-cases add.comp NAME add_${place} DEFINES PLACE=${place})
+endforeach()

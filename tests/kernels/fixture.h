@@ -2,6 +2,8 @@
 #ifndef KERNELS_FIXTURE_H
 #define KERNELS_FIXTURE_H
 
+#include "spy.h"
+
 #include "vksquare/kernels.h"
 
 #include "step.spv.h"
@@ -25,6 +27,18 @@ void bad_commands(void);
 void bad_kernels(void);
 void over_the_limits(void);
 void not_connected(void);
+void random_commands(void);
+void random_commands_at_length(void);
+void large_transfers(void);
+void small_writes_cost_no_wait(void);
+void submit_does_not_wait(void);
+void slices_of_host_arrays(void);
+void idle_arrays_cost_nothing(void);
+void unwritten_array(void);
+void own_log(void);
+void part_of_a_group(void);
+void bad_slices(void);
+void too_many_arrays(void);
 
 static inline GpuKernel *step_kernel(void) {
     const GpuShader shader = STEP_SHADER;

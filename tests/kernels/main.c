@@ -3,6 +3,7 @@
 #include "fixture.h"
 
 GpuStream stream;
+Calls calls;
 
 int main(int argc, char **argv) {
     const Case cases[] = {
@@ -22,6 +23,18 @@ int main(int argc, char **argv) {
         CASE(bad_kernels),
         CASE(over_the_limits),
         CASE(not_connected),
+        CASE(random_commands),
+        CASE(random_commands_at_length),
+        CASE(large_transfers),
+        CASE(small_writes_cost_no_wait),
+        CASE(submit_does_not_wait),
+        CASE(slices_of_host_arrays),
+        CASE(idle_arrays_cost_nothing),
+        CASE(unwritten_array),
+        CASE(own_log),
+        CASE(part_of_a_group),
+        CASE(bad_slices),
+        CASE(too_many_arrays),
     };
     memset(&stream, 0xAB, sizeof stream);
     gpu_connect(&stream, NULL);

@@ -1,15 +1,5 @@
 // The one rule: commands take effect in order, and after the wait the host sees everything.
 
-#include <stdint.h>
-#include <vulkan/vulkan.h>
-
-static uint32_t submissions;
-static VkResult count_submission(VkQueue queue, uint32_t count, const VkSubmitInfo *submits,
-                                 VkFence fence) {
-    submissions++;
-    return vkQueueSubmit(queue, count, submits, fence);
-}
-#define vkQueueSubmit count_submission
 #include "fixture.h"
 
 // Each kind of command after each, with the end of a batch in every place among them.
@@ -90,7 +80,7 @@ static void launch_many_times(uint32_t count) {
         step(kernel, array, array, i);
         expected = 3 * expected + i;
     }
-    EXPECT(submissions == (count - 1) / GPU_BATCH); // the device has not been left waiting
+    EXPECT(calls.submits == (count - 1) / GPU_BATCH); // the device has not been left waiting
     OK(gpu_wait(&stream));
     EXPECT(word(array, 0) == expected);
 }
@@ -114,6 +104,10 @@ void every_call(void) {
     const uint32_t add = 5;
     gpu_launch(&stream, kernel, arrays, 2, &add, sizeof add, 1, 1, 1);
     gpu_copy(&stream, arrays[0], host, 4);
+    uint32_t value = 0;
+    gpu_read(&stream, &value, arrays[0], sizeof value);
+    gpu_write(&stream, host, &value, sizeof value);
+    gpu_submit(&stream);
     gpu_free_array(&stream, arrays[0]);
     gpu_launch(&stream, kernel, (GpuArray *[]){host, host}, 2, &add, sizeof add, 1, 1, 1);
     VkResult result = gpu_wait(&stream);

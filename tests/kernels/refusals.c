@@ -56,11 +56,10 @@ void bad_commands(void) {
         const void *push;
         size_t push_size;
     } launches[] = {
-        {NULL, fours, 2, &add, 4},      {kernel, fours, 1, &add, 4},
-        {kernel, with_gap, 2, &add, 4}, {kernel, fours, 3, &add, 4},
-        {kernel, fours, 2, &add, 2},    {kernel, fours, 2, NULL, 4},
-        {reverse, fours, 2, NULL, 0},   {settings, small_block, 3, NULL, 0},
-        {settings, fours, 3, NULL, 0},
+        {NULL, fours, 2, &add, 4},           {kernel, fours, 1, &add, 4},
+        {kernel, with_gap, 2, &add, 4},      {kernel, fours, 2, &add, 2},
+        {kernel, fours, 2, NULL, 4},         {reverse, fours, 2, NULL, 0},
+        {settings, small_block, 3, NULL, 0}, {settings, fours, 3, NULL, 0},
     };
     for (size_t i = 0; i < sizeof launches / sizeof launches[0]; i++) {
         gpu_launch(&stream, launches[i].kernel, launches[i].arrays, launches[i].count,
@@ -70,8 +69,48 @@ void bad_commands(void) {
     EXPECT(word(four, 3) == 3);
 }
 
+// On a device with the minimum limits, where a bound slice must start on a multiple of 256.
+void bad_slices(void) {
+    GpuKernel *kernel = step_kernel();
+    GpuArray *array = counting(100, 0);
+    GpuArray tail = gpu_slice(array, 256, 144);
+    GpuArray outside = gpu_slice(&tail, 100, 48);
+    GpuArray slices[] = {gpu_slice(NULL, 0, 4),         gpu_slice(array, 401, 0),
+                         gpu_slice(array, 4, SIZE_MAX), gpu_slice(&outside, 0, 4),
+                         gpu_slice(array, 2, 4),        gpu_slice(array, 0, 3)};
+    for (size_t i = 0; i < sizeof slices / sizeof slices[0]; i++) {
+        gpu_zero(&stream, &slices[i]);
+        expect_refusal();
+    }
+    GpuArray unbound[] = {outside, gpu_slice(array, 16, 16), gpu_slice(array, 0, 0)};
+    for (size_t i = 0; i < sizeof unbound / sizeof unbound[0]; i++) {
+        step(kernel, &unbound[i], array, 1);
+        expect_refusal();
+    }
+    gpu_copy(&stream, array, &slices[4], 4);
+    expect_refusal();
+    uint32_t words[40] = {0};
+    gpu_write(&stream, &tail, words, sizeof words);
+    expect_refusal();
+    gpu_write(&stream, &tail, NULL, 4);
+    expect_refusal();
+    EXPECT(gpu_read(&stream, words, &outside, 4) == GPU_REFUSED && words[0] == 0);
+    for (uint32_t i = 0; i < 100; i++)
+        EXPECT(word(array, i) == i);
+}
+
+void too_many_arrays(void) {
+    GpuArray *last = NULL;
+    for (uint32_t i = 0; i < 4096; i++)
+        last = gpu_device_array(&stream, 4);
+    EXPECT(last && !gpu_host_array(&stream, 4) && gpu_wait(&stream) == GPU_REFUSED);
+    gpu_free_array(&stream, last);
+    EXPECT(gpu_host_array(&stream, 4));
+}
+
 static void refuse_kernel(GpuShader shader, const GpuConstant *constants, uint32_t count) {
-    EXPECT(!gpu_kernel(&stream, &shader, constants, count));
+    const GpuLink *before = stream.kernels;
+    EXPECT(!gpu_kernel(&stream, &shader, constants, count) && stream.kernels == before);
     expect_refusal();
 }
 

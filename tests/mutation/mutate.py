@@ -2,55 +2,76 @@
 
 import functools
 import re
+import shutil
 import sys
 import tempfile
+import textwrap
 from pathlib import Path
 
 from harness import BUILD, ROOT, Result, run
 from mutation.mutants import MUTANTS, Mutant
 from projects import compile_c, embed
 
-FOLDERS = {"vksquare": "src", "gpu-cases": "tests/gpu", "kernel-cases": "tests/kernels"}
+FOLDERS = {"vksquare": "src/cli", "gpu-cases": "tests/gpu", "kernel-cases": "tests/kernels"}
 OBJECTS = tempfile.TemporaryDirectory()
 
 
+def locate(text: str, mutant: Mutant) -> re.Match[str]:
+    places = list(re.finditer(r"\s+".join(re.escape(word) for word in mutant.old.split()), text))
+    if len(places) != 1:
+        raise LookupError(f"{mutant.name}: {mutant.file} has {len(places)} places with: {mutant.old}")
+    return places[0]
+
+
 def mutate(text: str, mutant: Mutant) -> str:
-    pattern = r"\s+".join(re.escape(word) for word in mutant.old.split())
-    text, count = re.subn(pattern, lambda _: mutant.new, text)
-    if count != 1:
-        raise LookupError(f"{mutant.name}: {mutant.file} has {count} places with: {mutant.old}")
-    return text
+    place = locate(text, mutant)
+    return text[:place.start()] + mutant.new + text[place.end():]
+
+
+def show_change(mutant: Mutant) -> None:
+    """Whole lines, as a diff has them."""
+    text = (ROOT / mutant.file).read_text()
+    place = locate(text, mutant)
+    before = text[:place.start()].rpartition("\n")[2]
+    after = text[place.end():].partition("\n")[0]
+    print(f"In {mutant.file}:")
+    for sign, middle in [("-", place[0]), ("+", mutant.new)]:
+        for line in textwrap.dedent(before + middle + after).strip().splitlines():
+            print(f"  {sign} {line}")
 
 
 @functools.cache
-def compile_once(source: Path) -> Path:
-    """For the files of the command line that no mutant reaches."""
-    target = Path(OBJECTS.name, f"{source.stem}.o")
-    compile_c(target, "-c", source)
+def compile_once(source: Path, *options: str) -> Path:
+    target = Path(OBJECTS.name, f"{source.parent.name}-{source.stem}.o")
+    compile_c(target, "-c", *options, source)
     return target
 
 
 def build(mutant: Mutant, folder: Path) -> None:
-    """Builds the program that the mutant's command runs. The copies are found before the originals."""
-    name = mutant.command.split()[0]
+    """Builds the program that the mutant's command runs. All of vksquare is static, so only the files
+    that the command reaches it through are compiled with the broken copy."""
+    name, *arguments = mutant.command.split()
+    home = ROOT / FOLDERS[name]
     copies = folder / "vksquare.copy/vksquare"
-    copies.mkdir(parents=True, exist_ok=True)
+    (copies / "cli").mkdir(parents=True, exist_ok=True)
     for file in {"src/main.c", "src/kernels.h", mutant.file}:
         text = (ROOT / file).read_text()
         (copies / Path(file).name).write_text(mutate(text, mutant) if file == mutant.file else text)
     if mutant.file.endswith(".comp") and embed(copies / Path(mutant.file).name).code != 0:
         raise LookupError(f"{mutant.name}: the shader no longer compiles")
 
-    sources = []
-    for source in sorted(set((ROOT / FOLDERS[name]).glob("*.c")) - {ROOT / "src/main.c"}):
-        if name == "vksquare" and '#include "main.c"' not in source.read_text():
-            sources.append(compile_once(source))
+    includes = [home, ROOT / "src", ROOT / "tests", BUILD / "include",
+                *(BUILD / FOLDERS[name]).glob("*-shaders"), BUILD]
+    options = ["-w", "-DVKSQUARE_CLI" if name == "vksquare" else "-DVKSQUARE_NO_MAIN=",
+               *(f"-I{path}" for path in includes)]
+    sources = [copies / "main.c"] if name == "vksquare" else []
+    sign_of_use = '#include "../main.c"' if name == "vksquare" else f"void {arguments[0]}(void) {{"
+    for source in sorted(home.rglob("*.c")):
+        if sign_of_use in source.read_text():
+            sources.append(Path(shutil.copy(source, copies / "cli")))
         else:
-            sources.append(copies / f"copy_of_{source.name}")
-            sources[-1].write_text(source.read_text())
-    includes = [copies, copies.parent, ROOT / FOLDERS[name], ROOT / "tests",
-                BUILD / FOLDERS[name] / f"{name}-shaders"]
-    compile_c(folder / name, "-w", "-DVKSQUARE_NO_MAIN=", *(f"-I{path}" for path in includes), *sources)
+            sources.append(compile_once(source, *options))
+    compile_c(folder / name, f"-I{copies}", f"-I{copies.parent}", *options, *sources)
 
 
 def describe(result: Result) -> str:
@@ -65,6 +86,8 @@ def describe(result: Result) -> str:
 
 def show(mutant: Mutant) -> None:
     folder = BUILD / "mutants" / mutant.name
+    show_change(mutant)
+    print(f"Building the broken copy in {folder}", file=sys.stderr)
     build(mutant, folder)
     name, *arguments = mutant.command.split()
     print(f"{mutant.command}, on the profile {mutant.profile}")

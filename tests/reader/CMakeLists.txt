@@ -1,3 +1,3 @@
-set(reader ambiguity.c excerpt.c input.c number.c output.c reader.c syntax.c text.c titles.c)
-list(TRANSFORM reader PREPEND "${PROJECT_SOURCE_DIR}/src/")
-add_executable(reader-echo echo.c ${reader})
+set(cli "${PROJECT_SOURCE_DIR}/src/cli")
+file(GLOB reader CONFIGURE_DEPENDS "${cli}/reader/*.c")
+add_executable(reader-echo echo.c "${cli}/input.c" "${cli}/output.c" ${reader})

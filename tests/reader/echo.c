@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "../../src/input.h"
-#include "../../src/output.h"
-#include "../../src/reader.h"
+#include "../../src/cli/input.h"
+#include "../../src/cli/output.h"
+#include "../../src/cli/reader/reader.h"
 
 typedef struct Pieces {
     Input input;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../src/reader.h"
+#include "../../src/cli/reader/reader.h"
 
 enum { LONGEST_INPUT = 512, LONGEST_TEXT = TEXT_READ_SIZE + 2 * LONGEST_INPUT };
 

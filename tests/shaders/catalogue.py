@@ -27,7 +27,7 @@ class Shader:
     params: int = 0
     capacity: int = 1000
     gives: Callable[[int], int] = lambda i: 3 * i
-    says: str = ""  # a pattern for the refusal
+    says: str = ""  # a pattern for the refusal, or for the warning of one that runs
     warns: str = ""  # a pattern for the build's warning
 
     def text(self):
@@ -73,6 +73,12 @@ RIGHT = {
     "vector_param": Shader(push=push("uint count; uvec2 line;"), params=12,
                            body="r[i] = line.x * a[i] + line.y;", gives=lambda i: 10 * i + 10),
 
+    "params_sized_by_a_constant": Shader(
+        push="layout(constant_id = 1) const uint N = 3;" + push("uint count; uint k[N];"), params=12,
+        body="r[i] = k[i % N] * a[i];", gives=lambda i: 10 * i),
+    "output_sized_by_a_constant": Shader(
+        r="layout(constant_id = 1) const uint N = 5000;" + R.replace("[]", "[N]"), first="r[N - 1] = 0;"),
+
     # Each of these ran rightly with version 1.0, and must go on doing so.
     "unused_declarations": Shader(more="""
         layout(binding = 2) buffer Extra { uint extra[]; };
@@ -83,6 +89,17 @@ RIGHT = {
     "unused_input": Shader(r=B_AND_R, inputs=2),
     "undeclared_input": Shader(r=R.replace("= 1", "= 2"), inputs=2),
     "unused_param": Shader(push=push("uint count; float gain;")),
+    "part_of_an_array": Shader(push=push("uint count; uint k[8];"), params=8, body="r[i] = k[1] * a[i];",
+                               gives=lambda i: 10 * i),
+    "part_of_a_struct": Shader(push="struct K { uint a[2], b; };" + push("uint count; K k[2];"), params=4,
+                               body="r[i] = k[0].a[0] * a[i];", gives=lambda i: 10 * i),
+    "part_of_a_vector": Shader(push=push("uint count, spare; uvec2 k;"), params=8, body="r[i] = k.x * a[i];",
+                               gives=lambda i: 10 * i),
+    "view_of_the_output": Shader(r=R.replace("writeonly", ""), body="r[i] = a[i]; r[i] = 3 * again[i];",
+                                 more="layout(binding = 1) readonly buffer V { int again[]; };"),
+    "chain_of_constants": Shader(
+        more="layout(constant_id = 1) const uint k0 = 3;"
+             + "".join(f"const uint k{n + 1} = k{n} | k{n} & {n};" for n in range(60)), body="r[i] = k60 * a[i];"),
     "unused_float_first": Shader(push=push("float spare; uint n;"), params=4, capacity=10, guard="i < n"),
     "no_push_block": Shader(push="", guard="i < a.length()"),
     "signed_count": Shader(push=push("int count;")),
@@ -98,6 +115,24 @@ RIGHT = {
         body="r[i / 4][i % 4] = 3 * a[i / 4][i % 4];"),
 }
 
+# These are right, but a wrong one could look the same.
+DOUBTFUL = {
+    "part_by_a_variable": Shader(push=push("uint count; uint k[8];"), params=8, body="r[i] = k[i % 2] * a[i];",
+                                 gives=lambda i: 10 * i, says="may read params past params_size"),
+    "part_of_a_copy": Shader(push="struct K { uint a, b; };" + push("uint count; K k;"), params=4,
+                             body="K copy = k; r[i] = copy.a * a[i];", gives=lambda i: 10 * i,
+                             says="may read params past params_size"),
+    "same_view_of_the_output": Shader(r=B_AND_R.replace("= 2", "= 1").replace("writeonly", ""),
+                                      body="r[i] = a[i]; r[i] = 3 * b[i];", says="R and B share binding 1"),
+    "two_views_and_an_unused_input": Shader(
+        r=R.replace("= 1", "= 2"), inputs=2, more="layout(binding = 0) readonly buffer V { int v[]; };",
+        body="r[i] = 2 * a[i] + v[i];", says="A and V share binding 0"),
+}
+
+# By the minor version of SPIR-V. For 1.6, glslang gives the workgroup as a LocalSizeId.
+NEWER = {f"spirv_1_{minor}": Shader(options=["--target-env", target], says=rf"SPIR-V 1\.{minor}")
+         for minor, target in [(4, "spirv1.4"), (5, "vulkan1.2"), (6, "vulkan1.3")]}
+
 # The last entry reaches past the capacity, so the buffers must be longer.
 RAGGED = {
     "wide_entries": Shader(**entries("struct S { uint v[8]; };", "S"), capacity=4100, guard="8 * i < count",
@@ -112,7 +147,7 @@ RAGGED = {
         body="r[i].v = uint[5](7, 7, 7, 7, 7);"),
 }
 
-USES = r"input_count {} and params_size 0, but the shader uses binding 0 \(A, read-only\), "
+USES = r"input_count {}, but the shader uses binding 0 \(A, read-only\), "
 REFUSED = {
     "too_few_inputs": Shader(r=B_AND_R, body="r[i] = a[i] + b[i];", says=USES.format(1) +
                              r"binding 1 \(B, read-only\), binding 2 \(R, written\)\..*Set input_count to 2"),
@@ -124,11 +159,11 @@ REFUSED = {
                            r="layout(binding = 0) buffer R { uint r[]; };", says="output is read-only"),
     "no_buffers": Shader(body="", says="uses no buffer.*output is read-only or missing"),
     "doubled_input": Shader(r=B_AND_R.replace("= 1", "= 0"), inputs=2, body="r[i] = a[i] + b[i];",
-                            says="Binding 0 is declared twice"),
-    "doubled_output": Shader(r=B_AND_R.replace("= 2", "= 1"), body="r[i] = a[i] + b[i];",
-                             says="Binding 1 is declared twice"),
+                            says="A and B share binding 0"),
+    "doubled_output": Shader(r=B_AND_R.replace("= 2", "= 1"), inputs=2, body="r[i] = a[i] + b[i];",
+                             says="R and B share binding 1"),
     "counter_on_input": Shader(more="layout(binding = 0) buffer C { uint c; };",
-                               body="r[atomicAdd(c, 1)] = a[i];", says="Binding 0 is declared twice"),
+                               body="r[atomicAdd(c, 1)] = a[i];", says="(A and C|C and A) share binding 0"),
     "set_one": Shader(r=R.replace("binding = 1", "set = 1, binding = 0"),
                       says="descriptor set 1, for R: only set 0"),
     "uniform_block": Shader(r="layout(binding = 1) uniform B { uint gain; };" + R.replace("= 1", "= 2"),
@@ -144,6 +179,8 @@ REFUSED = {
                               says="params_size 0, but the shader reads 8 bytes"),
     "param_misaligned": Shader(push=push("uint count; uvec2 line;"), params=8, body="r[i] = line.x * a[i];",
                                says="params_size 8, but the shader reads 16 bytes.*GLSL aligns vectors"),
+    "entry_not_passed": Shader(push=push("uint count; uint k[8];"), params=8, body="r[i] = k[2] * a[i];",
+                               says="params_size 8, but the shader reads 16 bytes"),
     "float_first": Shader(push=push("float gain; uint count;"), params=4, body="r[i] = uint(gain) * a[i];",
                           says="start with a float"),
     "vector_first": Shader(push=push("vec2 line;"), params=4, guard="true",
@@ -158,7 +195,7 @@ REFUSED = {
     "own_constant_0": Shader(size="local_size_x = 8", more="layout(constant_id = 0) const uint K = 3;",
                              body="r[i] = K * a[i];", says="a use of its own for constant_id 0"),
     "no_size": Shader(size="", capacity=1 << 20,
-                      says="65535, but 1048576 is needed, as a workgroup is 1 invocation"),
+                      says="65535, but 1048576 is needed.*, as a workgroup is 1 invocation"),
     "much_shared": Shader(more="shared vec3 t[4000]; shared float u[1];", first="t[i % 9] = vec3(u[0]);",
                           says=r"maxComputeSharedMemorySize is \d+, but 64004 is needed"),
     "shared_by_size": Shader(more="shared uint t[gl_WorkGroupSize.x + 2][gl_WorkGroupSize.x * 4 / 2];",
@@ -168,18 +205,25 @@ REFUSED = {
         first="t[0][0] = 1;", says=f"but {385 * 120 * 4} is needed"),
 
     "halves": Shader(extension="EXT_shader_16bit_storage", **entries("", "uint16_t"),
-                     body="r[i] = uint16_t(3 * uint(a[i]));", says="StorageBuffer16BitAccess.*not 32-bit"),
+                     body="r[i] = uint16_t(3 * uint(a[i]));", says="StorageBuffer16BitAccess.*kernels.h"),
     "long_atomics": Shader(extension=f"{INT64} EXT_shader_atomic_int64", body="atomicAdd(r[0], 1ul);",
                            r="layout(binding = 1) buffer R { uint64_t r[]; };",
-                           says="Int64Atomics, which vksquare"),
+                           says="Int64Atomics, which is not switched on"),
     "float_atomics": Shader(extension="EXT_shader_atomic_float", body="atomicAdd(r[0], 1.0);",
-                            r="layout(binding = 1) buffer R { float r[]; };", says="AtomicFloat32AddEXT"),
+                            r="layout(binding = 1) buffer R { float r[]; };",
+                            says="shaderBufferFloat32AtomicAdd"),
     "long_subgroups": Shader(extension=f"{INT64} {ARITHMETIC} EXT_shader_subgroup_extended_types_int64",
                              body="r[i] = uint(subgroupAdd(uint64_t(a[i])));",
                              says="shaderSubgroupExtendedTypes"),
+    "long_vote": Shader(extension=f"{INT64} KHR_shader_subgroup_vote EXT_shader_subgroup_extended_types_int64",
+                        body="r[i] = uint(subgroupAllEqual(uint64_t(a[i])));",
+                        says="shaderSubgroupExtendedTypes"),
+    "addresses": Shader(extension="EXT_buffer_reference", says="PhysicalStorageBufferAddresses",
+                        push="layout(buffer_reference) buffer P { uint x; };" + push("uint count; P p;"),
+                        params=12, body="r[i] = p.x;"),
     "scalar_layout": Shader(extension="EXT_scalar_block_layout", body="r[i] = a[i].x;",
                             a="layout(scalar, binding = 0) buffer A { uvec3 a[]; };",
-                            says="scalarBlockLayout, for the layout of A"),
+                            says="scalarBlockLayout"),
     "member_in_padding": Shader(
         extension="EXT_scalar_block_layout", body="r[i] = a;", says="scalarBlockLayout",
         a="struct S { vec3 p; }; layout(scalar, binding = 0) buffer A { S s; uint a; };"),
@@ -187,7 +231,6 @@ REFUSED = {
                                 body="r[i] = uint(N);", says=r"SPIR-V 1\.4"),
     "only_an_extension": Shader(extension="AMD_shader_trinary_minmax", body="r[i] = max3(a[i], 1u, 2u);",
                                 says="SPV_AMD_shader_trinary_minmax"),
-    "newer_spirv": Shader(options=["--target-env", "vulkan1.2"], says=r"SPIR-V 1\.5"),
 }
 
 COPY = "r[i] = a[i];"
@@ -201,9 +244,14 @@ PADDED = {
                          warns="24 bytes"),
     "mat3s": Shader(**entries("", "mat3"), body=COPY, warns="48 bytes.* 36-byte"),
     "uniform_floats": Shader(a="layout(binding = 0) uniform A { uint a[4]; };", warns="16 bytes.* 4-byte"),
+    "one_mat3": Shader(a="layout(binding = 0) uniform A { mat3 m; };", body="r[i] = uint(m[1].y);",
+                       warns="in A, each column of a matrix .* 16 bytes.* 12"),
+    "pushed_mat3": Shader(push=push("uint count; mat3 m;"), body="r[i] = uint(m[1].y);", warns="16 bytes.* 12"),
+    "uniform_mat2": Shader(a="layout(binding = 0) uniform A { mat2 m; };", body="r[i] = uint(m[1].y);",
+                           warns="16 bytes.* 8"),
     "filled_vec3": Shader(**entries("struct S { vec3 p; float m; };", "S"), body=COPY),
     "same_gap_as_c": Shader(**entries("struct S { double d; float m; };", "S"), body=COPY),
     "mat4s": Shader(**entries("", "mat4"), body=COPY),
 }
 
-ALL = {**OPTIONAL, **RIGHT, **RAGGED, **REFUSED, **PADDED}
+ALL = {**OPTIONAL, **RIGHT, **DOUBTFUL, **NEWER, **RAGGED, **REFUSED, **PADDED}

@@ -4,12 +4,7 @@
 
 #include "vksquare/main.c"
 
-typedef struct NamedShader {
-    const char *name;
-    GpuShader shader;
-} NamedShader;
-
-#include "shaders.h"
+#include "named.h"
 
 static VkResult fill_and_run(Gpu *gpu, const GpuConfig *config) {
     uint32_t params[32];
@@ -28,14 +23,12 @@ int main(int argc, char **argv) {
     if (argc < 5)
         return 2;
     GpuConfig config = {
+        .shader = shader_named(argv[1]),
         .input_count = (uint32_t)strtoul(argv[2], NULL, 10),
         .params_size = (uint32_t)strtoul(argv[3], NULL, 10),
         .capacity = (uint32_t)strtoul(argv[4], NULL, 10),
         .staged = argc > 5,
     };
-    for (size_t i = 0; i < sizeof SHADERS / sizeof SHADERS[0]; i++)
-        if (strcmp(SHADERS[i].name, argv[1]) == 0)
-            config.shader = SHADERS[i].shader;
     Gpu gpu;
     VkResult result = gpu_open(&gpu, &config);
     if (result == VK_SUCCESS)

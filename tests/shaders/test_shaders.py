@@ -9,12 +9,23 @@ from pathlib import Path
 
 from harness import BUILD, ROOT, cache, lines, run, succeed
 from projects import compile_c, embed
-from shaders.catalogue import ALL, OPTIONAL, PADDED, RAGGED, REFUSED, RIGHT, Shader
+from shaders import launches
+from shaders.catalogue import ALL, DOUBTFUL, NEWER, OPTIONAL, PADDED, RAGGED, REFUSED, RIGHT, Shader
 
 
 def facts(header):
-    """All that the header says, but for the SPIR-V itself."""
-    return header.read_text().partition("_spirv[] = {")[2].partition("};")[2]
+    """All that the header says, but for the SPIR-V itself and what depends on the name of its file."""
+    text = header.read_text().partition("_spirv[] = {")[2].partition("};")[2]
+    return re.sub(r'\.name = .*|\. In HLSL[^"]*', "", text)
+
+
+def build_runner(name, folder, shaders):
+    """`shaders` gives the name of each one's header."""
+    includes = "".join(f'#include "{header}.spv.h"\n' for header in dict.fromkeys(shaders.values()))
+    rows = "".join(f'{{"{shader}", {header.upper()}_SHADER}},\n' for shader, header in shaders.items())
+    (folder / "shaders.h").write_text(f"{includes}static const NamedShader SHADERS[] = {{{rows}}};\n")
+    compile_c(folder / name, ROOT / f"tests/shaders/{name}.c", "-DVKSQUARE_NO_MAIN", f"-I{folder}",
+              f"-I{BUILD / 'include'}", *"-std=c99 -Wall -Wextra -Wconversion -Wpedantic -Werror".split())
 
 
 class Catalogue(unittest.TestCase):
@@ -28,12 +39,7 @@ class Catalogue(unittest.TestCase):
             result = embed(cls.folder / f"{name}.comp", options=shader.options)
             assert result.code == 0, result
             cls.warnings[name] = " ".join(result.err.split())
-        includes = "".join(f'#include "{name}.spv.h"\n' for name in ALL)
-        rows = "".join(f'{{"{name}", {name.upper()}_SHADER}},\n' for name in ALL)
-        (cls.folder / "shaders.h").write_text(f"{includes}static const NamedShader SHADERS[] = {{{rows}}};\n")
-        compile_c(cls.folder / "run_shader", ROOT / "tests/shaders/run_shader.c", "-DVKSQUARE_NO_MAIN",
-                  f"-I{cls.folder}", f"-I{BUILD / 'include'}",
-                  *"-std=c99 -Wall -Wextra -Wconversion -Wpedantic -Werror".split())
+        build_runner("run_shader", cls.folder, {name: name for name in ALL})
 
     def run_shader(self, name, *path, **options):
         shader = ALL[name]
@@ -44,16 +50,19 @@ class Catalogue(unittest.TestCase):
         with self.subTest(name):
             result = self.run_shader(name, *path, **options)
             expected = lines(map(ALL[name].gives, range(ALL[name].capacity)))
-            self.assertTrue((result.code, result.out, result.err) == (0, expected, ""), result)
+            self.assertTrue((result.code, result.out) == (0, expected), result)
+            warning = rf"vksquare: {name}\.comp: warning: .*{ALL[name].says}.*\n" if name in DOUBTFUL else ""
+            self.assertRegex(result.err, rf"\A{warning}\Z")
 
     def check_refused(self, name, **options):
         with self.subTest(name):
             result = self.run_shader(name, **options)
             self.assertEqual((result.code, result.out), (3, ""), result)
             self.assertRegex(result.err, rf"\Avksquare: .*{ALL[name].says}.*\n\Z")
+            self.assertIn(f"{name}.comp", result.err)
 
     def test_right(self):
-        for name in [*RIGHT, *OPTIONAL]:
+        for name in [*RIGHT, *OPTIONAL, *DOUBTFUL, *NEWER]:
             # Validation counts shared memory that is never used, though the specification does not.
             self.check_right(name, validate=name != "unused_declarations")
 
@@ -70,11 +79,18 @@ class Catalogue(unittest.TestCase):
         for name in OPTIONAL:
             self.check_refused(name, profile="no-features")
 
+    def test_each_version_of_vulkan_takes_its_spirv(self):
+        self.check_right("spirv_1_5", profile="vulkan=1.2")
+        for name, vulkan, most in [("spirv_1_4", 1.1, 1.3), ("spirv_1_6", 1.2, 1.5)]:
+            self.check_refused(name, profile=f"vulkan={vulkan}")
+            self.assertIn(f"the device's Vulkan {vulkan} takes at most {most}",
+                          self.run_shader(name, profile=f"vulkan={vulkan}").err)
+
     def test_padding_gets_a_warning(self):
         for name, shader in ALL.items():
             pattern = rf"{name}\.comp: .*{shader.warns}.*Use vec4" if shader.warns else r"\A\Z"
             self.assertRegex(self.warnings[name], pattern, name)
-        self.assertEqual(sum(bool(shader.warns) for shader in PADDED.values()), 6)
+        self.assertEqual(sum(bool(shader.warns) for shader in PADDED.values()), 9)
 
     def compare_facts(self, names, make_source, **options):
         other = self.folder / "other"
@@ -99,6 +115,61 @@ class Catalogue(unittest.TestCase):
             self.skipTest("it takes a build with a second glslang, as in tests/stacks/current")
         self.compare_facts([name for name in ALL if not ALL[name].options],
                            lambda source, folder: Path(shutil.copy(source, folder)), glslang=other)
+
+
+class Launches(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, cls.folder)
+        first_with_text = {}
+        cls.headers = {name: first_with_text.setdefault(launch.text(), name)
+                       for name, launch in launches.ALL.items()}
+        for name in first_with_text.values():
+            launch = launches.ALL[name]
+            source = cls.folder / f"{name}.{launch.suffix}"
+            source.write_text(launch.text())
+            if launch.suffix == "spvasm":
+                succeed(["spirv-as", "--target-env", "vulkan1.0", source, "-o", source.with_suffix(".spv")])
+                source = source.with_suffix(".spv")
+                succeed(["spirv-val", "--target-env", "vulkan1.1", source])
+            result = embed(source, options=launch.options, entry_point=launch.entry_point)
+            assert result.code == 0, result
+        build_runner("run_kernel", cls.folder, cls.headers)
+
+    def launch(self, name, **options):
+        return run([self.folder / "run_kernel", name, *launches.ALL[name].arguments.split()], **options)
+
+    def test_each(self):
+        lacking = []
+        for name, launch in launches.ALL.items():
+            with self.subTest(name):
+                result = self.launch(name)
+                if launch.needs and re.search(f"needs ({launch.needs}), which the device lacks", result.err):
+                    lacking.append(name)
+                    continue
+                self.assertEqual((result.code, result.out),
+                                 (3, "") if launch.gives is None else (0, lines(launch.gives)), result)
+                said = rf"vksquare: (?=.*{self.headers[name]}\.).*{launch.says}.*\n" if launch.says else ""
+                self.assertRegex(result.err, rf"\A{said}\Z")
+        print("This device lacks what these need:", lacking)
+        self.assertLessEqual(set(lacking), {"float_maximum", "double_add"})
+
+    def test_what_the_device_lacks_is_named(self):
+        for name, launch in launches.ALL.items():
+            if launch.needs:
+                result = self.launch(name, profile="no-features")
+                self.assertEqual((result.code, result.out), (3, ""), result)
+                self.assertRegex(result.err, f"needs ({launch.needs}), which the device lacks")
+
+    def test_each_kind_of_float_atomic_is_asked_for_alone(self):
+        for name in ["add_in_buffer", "add_in_shared", "float_maximum", "float_exchange"]:
+            self.assertIn(f'_features[] = {{"{launches.ALL[name].needs}", NULL}}',
+                          facts(self.folder / f"{name}.spv.h"))
+
+    def test_a_pointer_that_cannot_be_followed_counts_as_read_and_written(self):
+        self.assertEqual(re.findall(r"BUFFER, true, (.*)}", facts(self.folder / "opencl.spv.h")),
+                         ["true, true", "true, true", "false, true"])
 
 
 class Modules(unittest.TestCase):
@@ -135,7 +206,7 @@ class Modules(unittest.TestCase):
                                            "-fentry-point=Main")).code, 0)
         found = facts(self.folder / "k.spv.h")
         self.assertIn("binding 0 (numbers, read-only), binding 1 (squares, written)", found)
-        self.assertRegex(found, r'(?s)entry_point = "Main".*workgroup_size = 64.*push_size = 4')
+        self.assertRegex(found, r'(?s)entry_point = "Main".*workgroup_size = 64')
 
     def test_large_shader_with_debug_information(self):
         table = f"const uint TABLE[99] = uint[99]({', '.join(map(str, range(99)))});"
@@ -144,5 +215,23 @@ class Modules(unittest.TestCase):
                         body=f"uint x = 0; {steps} r[i] = x + last;")
         self.assertEqual(embed(self.module("k.comp", shader.text(), "-g")).code, 0)
         found = facts(self.folder / "k.spv.h")
-        self.assertEqual(re.findall(r"if \((input_count .*|params_size .*)\)", found),
-                         ["input_count != 1", "params_size < 4"])
+        self.assertRegex(found, r"(?s) 0, 8, 8, 0, NULL};.*input_count = 1,")  # the sizes of the push block
+
+    def test_the_header_grows_no_faster_than_the_module(self):
+        def header_size(depth):
+            constants = "".join(f"const uint k{n + 1} = k{n} ^ (k{n} >> 3);" for n in range(4 * depth))
+            structs = "".join(f"struct S{n + 1} {{ S{n} a; uint between[N]; S{n} b; }};" for n in range(depth))
+            shader = Shader(more=f"layout(constant_id = 1) const uint N = 1; const uint k0 = N + 0; {constants}"
+                                 f"struct S0 {{ uint x[k{4 * depth}]; }}; {structs} shared S{depth} s;",
+                            first="s.between[0] = 1;")
+            (self.folder / "k.comp").write_text(shader.text())
+            self.assertEqual(embed(self.folder / "k.comp").code, 0)
+            return len(facts(self.folder / "k.spv.h"))
+
+        self.assertLess(header_size(12), 2 * header_size(6))
+
+    def test_a_name_stays_text(self):
+        source = self.folder / 'a"b??!.comp'
+        source.write_text(Shader().text())
+        self.assertEqual(embed(source, self.folder / "k.spv.h").code, 0)
+        self.assertIn(r'.name = "a\"b\?\?!.comp (k)"', (self.folder / "k.spv.h").read_text())

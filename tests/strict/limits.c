@@ -1,6 +1,7 @@
 // Enforces the limits on descriptors and layouts. Lavapipe works well beyond its own.
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "strict.h"
 
@@ -19,6 +20,16 @@ static bool is_storage(VkDescriptorType type) {
            type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
 }
 
+static bool is_guard_lowered;
+
+void lower_guard(void) {
+    if (!__atomic_exchange_n(&is_guard_lowered, true, __ATOMIC_RELAXED))
+        fputs(
+            "strict: note: a shader takes an array's length, which the guard would change. So the "
+            "guard is off from here on: look for overruns with GPU-assisted validation\n",
+            stderr);
+}
+
 // A range that is too long is cut. One that reaches the buffer's end takes in the guard too.
 static void limit_range(VkDescriptorBufferInfo *target) {
     const Buffer *buffer = data_of(target->buffer);
@@ -27,7 +38,8 @@ static void limit_range(VkDescriptorBufferInfo *target) {
     VkDeviceSize rest = buffer->size - target->offset;
     VkDeviceSize range = target->range == VK_WHOLE_SIZE ? rest : target->range;
     range = clamp_to_limit("maxStorageBufferRange", range, device_limits().maxStorageBufferRange);
-    target->range = profile()->guard && range == rest ? VK_WHOLE_SIZE : range;
+    bool has_guard = profile()->guard && !__atomic_load_n(&is_guard_lowered, __ATOMIC_RELAXED);
+    target->range = has_guard && range == rest ? VK_WHOLE_SIZE : range;
 }
 
 static void UpdateDescriptorSets(VkDevice device, uint32_t count,

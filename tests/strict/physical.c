@@ -23,6 +23,9 @@ VkPhysicalDeviceLimits limits_of(VkPhysicalDevice handle) {
             limits.maxComputeWorkGroupSize[axis] = axis < 2 ? 128 : 64;
         }
         limits.nonCoherentAtomSize = 256;
+        limits.minStorageBufferOffsetAlignment = 256;
+        limits.minUniformBufferOffsetAlignment = 256;
+        limits.maxMemoryAllocationCount = 4096;
     } else if (profile()->large_limits) {
         limits.maxStorageBufferRange = UINT32_MAX;
         limits.maxComputeWorkGroupCount[0] = INT32_MAX;
@@ -38,7 +41,8 @@ static void GetPhysicalDeviceProperties(VkPhysicalDevice handle,
     properties->deviceType = fake->type;
     properties->limits = limits_of(handle);
     // Vulkan 1.4 has new ways to map memory, which would go around the hooks.
-    uint32_t newest = fake->is_1_0 ? VK_API_VERSION_1_0 : VK_API_VERSION_1_3;
+    uint32_t minor = profile()->minor_version ? profile()->minor_version : 3;
+    uint32_t newest = VK_MAKE_API_VERSION(0, 1, fake->is_1_0 ? 0 : minor, 0);
     if (properties->apiVersion > newest)
         properties->apiVersion = newest;
 }

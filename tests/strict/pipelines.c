@@ -16,6 +16,8 @@ static VkResult CreateShaderModule(VkDevice device, const VkShaderModuleCreateIn
         module->count = info->codeSize / sizeof(uint32_t);
         memcpy(module->code, info->pCode, info->codeSize);
         track("ShaderModule", *handle, device, module, free);
+        if (profile()->guard && takes_array_length(module->code, module->count))
+            lower_guard();
     }
     return result;
 }

@@ -110,6 +110,10 @@ static void apply_option(Profile *profile, char *word) {
         snprintf(profile->failing_name, sizeof profile->failing_name, "%s", value + 2);
     else if (value && strcmp(word, "fail") == 0)
         profile->failing_call = parse_ordinal(value);
+    else if (value && strcmp(word, "vulkan") == 0 && strcmp(value, "1.1") == 0)
+        profile->minor_version = 1;
+    else if (value && strcmp(word, "vulkan") == 0 && strcmp(value, "1.2") == 0)
+        profile->minor_version = 2;
     else if (value && strcmp(word, "lose") == 0)
         profile->losing_submit = parse_ordinal(value);
     else

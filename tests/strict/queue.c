@@ -76,6 +76,7 @@ static VkResult WaitForFences(VkDevice device, uint32_t count, const VkFence *fe
 }
 
 static VkResult GetFenceStatus(VkDevice device, VkFence fence) {
+    MAY_FAIL(NULL, 0);
     return finish_wait(REAL(GetFenceStatus)(device, fence));
 }
 

@@ -22,6 +22,7 @@ enum {
     OP_VARIABLE = 59,
     OP_LOAD = 61,
     OP_ACCESS_CHAIN = 65,
+    OP_ARRAY_LENGTH = 68,
     OP_DECORATE = 71,
     OP_EXECUTION_MODE_ID = 331
 };
@@ -118,6 +119,11 @@ static uint32_t entry_point(Code code, const char *name) {
     while (entry && strcmp((const char *)&entry[2], name) != 0)
         entry = find(after(code, entry), OP_ENTRY_POINT, GL_COMPUTE, ANY, ANY);
     return entry ? entry[1] : 0;
+}
+
+bool takes_array_length(const uint32_t *words, size_t count) {
+    Code code = {words + HEADER_WORDS, words + count, NULL};
+    return find(code, OP_ARRAY_LENGTH, ANY, ANY, ANY) != NULL;
 }
 
 Workgroup find_workgroup(const uint32_t *words, size_t count,

@@ -58,6 +58,7 @@ typedef struct Profile {
     VkPhysicalDeviceMemoryProperties memory;
     uint32_t image_only_types; // a bit for each memory type that cannot hold a buffer
     uint32_t atom_size;
+    uint32_t minor_version; // the newest Vulkan 1.x that a device admits to, or 0 for 1.3
     FakeDevice devices[MAX_DEVICES];
     uint32_t device_count;
     bool minimum_limits, large_limits, no_timestamps, wrapping_timestamps, copy_family_first,
@@ -185,11 +186,14 @@ void replay(VkCommandBuffer commands);
 uint64_t clamp_to_limit(const char *name, uint64_t value, uint64_t limit); // and complains
 bool within(const char *name, uint64_t value, uint64_t limit);             // or complains
 
+void lower_guard(void); // from now on, shaders see each buffer's exact size
+
 // What a shader needs at least: whatever cannot be worked out counts as the least it could be.
 typedef struct Workgroup {
     uint32_t size[3];
     uint64_t shared_bytes;
 } Workgroup;
+bool takes_array_length(const uint32_t *code, size_t count);
 Workgroup find_workgroup(const uint32_t *code, size_t count,
                          const VkPipelineShaderStageCreateInfo *stage);
 

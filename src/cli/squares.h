@@ -7,9 +7,6 @@
 #include "options.h"
 #include "status.h"
 
-// Shows 0 to 9 and their squares.
-Status square_demo(const Options *options);
-
 // Squares the numbers in the operands.
 Status square_arguments(const Options *options);
 

@@ -1,27 +1,22 @@
 // The vksquare command: decides where the numbers come from. They then travel like this:
 //
-//   input.c or arguments.c -> text.c -> reader.c -> squares.c, with main.c -> output.c
-//   bytes                     UTF-8     numbers     squares                   lines
+//   input.c or arguments.c -> reader/ -> squares.c, with main.c -> output.c
+//   bytes                     numbers    squares                   lines
+
+#include "cli.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "arguments.h"
 #include "devices.h"
 #include "input.h"
 #include "options.h"
-#include "reader.h"
+#include "output.h"
+#include "reader/reader.h"
 #include "squares.h"
-
-static Status show_demo(const Options *options) {
-    Input input = input_standard();
-    Status status = square_demo(options);
-    // Asked last, which gives the other end of a pipe the most time to write.
-    if (status == STATUS_OK && input_has_unread_bytes(&input))
-        fputs("vksquare: standard input was not read; to square it, give -: vksquare -\n", stderr);
-    return status;
-}
 
 // For an argument that is no list of numbers. `trial` knows why not.
 static Status square_file(const Options *options, const Reader *trial) {
@@ -71,8 +66,6 @@ static Status run(const Options *options) {
         return show_version();
     if (options->action == LIST_DEVICES)
         return list_devices();
-    if (options->operand_count == 0)
-        return show_demo(options);
     if (options->operand_count == 1 && strcmp(options->operands[0], "-") == 0) {
         Input input = input_standard();
         return square_input(options, &input);
@@ -80,8 +73,30 @@ static Status run(const Options *options) {
     return square_operands(options);
 }
 
-int main(int argc, char **argv) {
+// Asked before a driver can open a file under the same number.
+static Input demo_input;
+
+// Runs when the demo's main has returned, which gives the other end of a pipe the most time to
+// write.
+static void finish_demo(void) {
+    if (flush_output() != STATUS_OK)
+        _Exit(STATUS_FAILED);
+    if (input_has_unread_bytes(&demo_input))
+        fputs("vksquare: standard input was not read; to square it, give -: vksquare -\n", stderr);
+}
+
+VkResult cli_open(struct Gpu *gpu, const struct GpuConfig *config, int argc, char **argv) {
     Options options;
     Status status = parse_options(argc, argv, &options);
-    return (int)(status == STATUS_OK ? run(&options) : status);
+    if (status != STATUS_OK)
+        exit((int)status);
+    if (options.action != SQUARE || options.operand_count > 0)
+        exit((int)run(&options));
+
+    demo_input = input_standard();
+    status = open_device(gpu, config, &options);
+    if (status != STATUS_OK)
+        exit((int)status);
+    atexit(finish_demo);
+    return VK_SUCCESS;
 }

@@ -4,7 +4,7 @@
 #ifndef VKSQUARE_ARGUMENTS_H
 #define VKSQUARE_ARGUMENTS_H
 
-#include "text.h"
+#include "reader/text.h"
 
 typedef struct Arguments {
     char *const *words; // those not yet read; the list ends in NULL

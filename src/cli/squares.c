@@ -1,16 +1,17 @@
 #include "squares.h"
 
 #define VKSQUARE_NO_MAIN
-#include "main.c"
+#include "../main.c"
 
 #include "arguments.h"
 #include "devices.h"
 #include "output.h"
-#include "reader.h"
-#include "square.spv.h" // made from shaders/square.comp by the build; defines SQUARE_SHADER
+#include "reader/reader.h"
+
+#include "checked_square.spv.h" // made from shaders/square.comp by the build
 
 // A batch this small stays in the CPU's cache, and any length of input needs the same memory.
-enum { BATCH_SIZE = 65536, DEMO_SIZE = 10 };
+enum { BATCH_SIZE = 65536 };
 
 typedef struct Batch {
     Gpu gpu;
@@ -24,48 +25,11 @@ typedef struct Stream {
     Batch *batch;
 } Stream;
 
-// Call gpu_close afterwards, whatever the result.
-static Status open_gpu(Gpu *gpu, const Options *options) {
-    GpuConfig config = {
-        .shader = SQUARE_SHADER,
-        .input_count = 1,
-        .capacity = BATCH_SIZE,
-        .device = options->device,
-        .staged = options->staged,
-    };
-    VkResult result = gpu_open(gpu, &config);
-    if (result != VK_SUCCESS)
-        return explain_failure(result);
-    fprintf(stderr, "device: %s (%s)\n", gpu->info.properties.deviceName, gpu->info.kind);
-    return STATUS_OK;
-}
-
-static void print_demo_row(const char *label, const int32_t *numbers) {
-    fputs(label, stdout);
-    for (int32_t i = 0; i < DEMO_SIZE; i++)
-        printf(" %" PRId32, numbers[i]);
-    fputs("\n", stdout);
-}
-
-static Status run_demo(Gpu *gpu) {
-    int32_t *numbers = gpu->input[0];
-    for (int32_t i = 0; i < DEMO_SIZE; i++)
-        numbers[i] = i;
-    if (gpu_run(gpu, DEMO_SIZE, NULL) != VK_SUCCESS)
-        return STATUS_FAILED;
-    print_demo_row("input: ", numbers);
-    print_demo_row("output:", gpu->output);
-    return flush_output();
-}
-
-Status square_demo(const Options *options) {
-    Gpu gpu;
-    Status status = open_gpu(&gpu, options);
-    if (status == STATUS_OK)
-        status = run_demo(&gpu);
-    gpu_close(&gpu);
-    return status;
-}
+static const GpuConfig CONFIG = {
+    .shader = CHECKED_SQUARE_SHADER,
+    .input_count = 1,
+    .capacity = BATCH_SIZE,
+};
 
 // Squares and prints the numbers in hand.
 static void answer(Batch *batch) {
@@ -101,7 +65,7 @@ static Status square_all(Batch *batch, Source source, Origin origin) {
 Status square_arguments(const Options *options) {
     Batch batch = {.status = STATUS_OK};
     Arguments arguments = {.words = options->operands};
-    Status status = open_gpu(&batch.gpu, options);
+    Status status = open_device(&batch.gpu, &CONFIG, options);
     if (status == STATUS_OK)
         status = square_all(&batch, arguments_source(&arguments), FROM_ARGUMENTS);
     gpu_close(&batch.gpu);
@@ -120,7 +84,7 @@ Status square_input(const Options *options, Input *input) {
     Batch batch = {.status = STATUS_OK};
     Stream stream = {.input = input, .batch = &batch};
     Source source = {.read = read_stream, .context = &stream};
-    Status status = open_gpu(&batch.gpu, options);
+    Status status = open_device(&batch.gpu, &CONFIG, options);
     if (status == STATUS_OK)
         status = square_all(&batch, source, FROM_FILE);
     gpu_close(&batch.gpu);

@@ -1,0 +1,13 @@
+// A program that takes over the messages.
+
+#include <stdio.h>
+
+#define VKSQUARE_LOG(result, text) printf("%d: %s\n", result, text)
+#include "fixture.h"
+
+void own_log(void) {
+    GpuStream other;
+    EXPECT(gpu_connect(&other, "no such thing") == GPU_REFUSED);
+    gpu_disconnect(&other);
+    step(step_kernel(), gpu_device_array(&stream, 4), counting(1, 0), 0);
+}

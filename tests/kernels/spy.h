@@ -1,0 +1,22 @@
+// Counts some of the Vulkan calls that kernels.h makes. Include it first.
+#ifndef KERNELS_SPY_H
+#define KERNELS_SPY_H
+
+#include <stdint.h>
+#include <vulkan/vulkan.h>
+
+typedef struct Calls {
+    uint32_t submits, polls, waits, invalidates, barriers; // the last are those between commands
+} Calls;
+extern Calls calls;
+
+#define vkQueueSubmit(...) (calls.submits++, vkQueueSubmit(__VA_ARGS__))
+#define vkGetFenceStatus(...) (calls.polls++, vkGetFenceStatus(__VA_ARGS__))
+#define vkWaitForFences(...) (calls.waits++, vkWaitForFences(__VA_ARGS__))
+#define vkInvalidateMappedMemoryRanges(...)                                                        \
+    (calls.invalidates++, vkInvalidateMappedMemoryRanges(__VA_ARGS__))
+#define vkCmdPipelineBarrier(commands, from, to, ...)                                              \
+    (calls.barriers += (to) != VK_PIPELINE_STAGE_HOST_BIT,                                         \
+     vkCmdPipelineBarrier(commands, from, to, __VA_ARGS__))
+
+#endif

@@ -1,0 +1,104 @@
+// gpu_write, gpu_read, gpu_slice and gpu_submit, and what waits and arrays cost.
+
+#include "fixture.h"
+
+// Several pieces and a ragged one, at an odd offset, with a byte on each side that must not change.
+void large_transfers(void) {
+    const size_t size = 2 * GPU_STAGING_SIZE + 4099;
+    uint8_t *sent = malloc(size);
+    uint8_t *back = malloc(size + 2);
+    GpuArray *arrays[] = {gpu_device_array(&stream, size + 2), gpu_host_array(&stream, size + 2)};
+    for (uint32_t k = 0; k < 2; k++) {
+        for (size_t i = 0; i < size; i++)
+            sent[i] = (uint8_t)(i % 251 + k + 1);
+        GpuArray inner = gpu_slice(arrays[k], 1, size);
+        gpu_zero(&stream, arrays[k]);
+        gpu_write(&stream, &inner, sent, size);
+        memset(sent, 0xEE, size);
+        OK(gpu_read(&stream, back, arrays[k], size + 2));
+        EXPECT(back[0] == 0 && back[size + 1] == 0);
+        for (size_t i = 0; i < size; i++)
+            EXPECT(back[i + 1] == i % 251 + k + 1);
+    }
+    EXPECT(stream.array_count == 4); // and two for staging
+    gpu_write(&stream, arrays[0], NULL, 0);
+    OK(gpu_read(&stream, NULL, arrays[0], 0));
+    free(sent);
+    free(back);
+}
+
+// The settings change between launches, and each launch sees its own.
+void small_writes_cost_no_wait(void) {
+    GpuKernel *kernel = step_kernel();
+    GpuArray *setting = gpu_device_array(&stream, 4);
+    GpuArray *results = gpu_device_array(&stream, (size_t)256 * GPU_BATCH);
+    for (uint32_t i = 0; i < GPU_BATCH; i++) {
+        GpuArray result = gpu_slice(results, (size_t)256 * i, 4);
+        gpu_write(&stream, setting, &i, sizeof i);
+        step(kernel, setting, &result, 1);
+    }
+    EXPECT(calls.submits == 1 && calls.polls + calls.waits == 0);
+    for (uint32_t i = 0; i < GPU_BATCH; i += 21) {
+        uint32_t value = 0;
+        GpuArray result = gpu_slice(results, (size_t)256 * i, 4);
+        OK(gpu_read(&stream, &value, &result, sizeof value));
+        EXPECT(value == 3 * i + 1);
+    }
+}
+
+// Prints how the wait was made.
+void submit_does_not_wait(void) {
+    GpuKernel *kernel = step_kernel();
+    GpuArray *array = counting(1, 2);
+    gpu_submit(&stream);
+    EXPECT(calls.submits == 0);
+    for (uint32_t i = 1; i <= 2; i++) {
+        step(kernel, array, array, 1);
+        gpu_submit(&stream);
+        gpu_submit(&stream);
+        EXPECT(calls.submits == i && calls.polls + calls.waits == 0);
+    }
+    OK(gpu_wait(&stream));
+    EXPECT(calls.submits == 2 && word(array, 0) == 22);
+    puts(calls.polls > 0 ? "polled" : "slept");
+}
+
+void slices_of_host_arrays(void) {
+    GpuArray *array = counting(10, 0);
+    GpuArray tail = gpu_slice(array, 8, 32);
+    GpuArray inner = gpu_slice(&tail, 4, 8);
+    GpuArray nothing = gpu_slice(array, 40, 0);
+    EXPECT(inner.size == 8 && word(&inner, 0) == 3);
+    gpu_free_array(&stream, &tail);
+    gpu_zero(&stream, &nothing);
+    gpu_zero(&stream, &inner);
+    gpu_copy(&stream, array, &tail, 8); // these touch, and do not overlap
+    OK(gpu_wait(&stream));
+    EXPECT(memcmp(array->data, (uint32_t[]){2, 0, 2, 0, 0, 5, 6, 7, 8, 9}, 40) == 0);
+}
+
+// A wait pays for the arrays that were used, and arrays can be freed from anywhere in the list.
+void idle_arrays_cost_nothing(void) {
+    GpuArray *arrays[300];
+    for (uint32_t i = 0; i < 300; i++)
+        arrays[i] = counting(1, i);
+    gpu_copy(&stream, arrays[7], arrays[200], 4);
+    OK(gpu_wait(&stream));
+    EXPECT(calls.invalidates == 2 && word(arrays[7], 0) == 200);
+    for (uint32_t i = 0; i < 250; i++)
+        gpu_free_array(&stream, arrays[i * 7 % 300]);
+    EXPECT(calls.invalidates == 2 && calls.submits == 1 && stream.array_count == 50);
+}
+
+void unwritten_array(void) {
+    GpuKernel *kernel = step_kernel();
+    GpuArray *arrays[] = {gpu_device_array(&stream, 4), gpu_device_array(&stream, 4),
+                          gpu_device_array(&stream, 4)};
+    step(kernel, counting(1, 0), arrays[0], 0); // the host may have written its own array
+    step(kernel, arrays[0], arrays[1], 0);
+    puts("quiet so far");
+    fflush(stdout);
+    step(kernel, arrays[2], arrays[1], 0);
+    step(kernel, arrays[2], arrays[1], 0);
+    OK(gpu_wait(&stream));
+}
