@@ -29,11 +29,15 @@
 #endif
 #include "main.c"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum {
     // Commands go to the device in batches of this many. Fewer would keep the host busy submitting,
     // and more would keep the device waiting for the first of them.
     GPU_BATCH = 64,
-    GPU_STAGING_SIZE = 4 << 20, // gpu_write and gpu_read move their bytes in pieces this large
+    GPU_STAGING_SIZE = 1 << 20, // gpu_write and gpu_read move their bytes in pieces this large
     GPU_MAX_CONSTANTS = 64,
     GPU_MAX_BINDINGS = 1024,
 };
@@ -128,6 +132,7 @@ typedef struct GpuStream {
     GpuLane lanes[2];
     uint32_t lane;            // the one that is being filled
     VkCommandBuffer commands; // that lane's
+    const GpuKernel *bound;   // the last that was launched in it
     uint32_t recorded;        // how much of its batch is taken
     size_t staged;            // and of its staging array
     uint64_t phase;           // goes up by one at each barrier
@@ -358,6 +363,7 @@ static VkResult begin_command(GpuStream *stream, const GpuAccess *accesses, uint
         VK_TRY(vkResetDescriptorPool(stream->device, lane->descriptor_pool, 0));
         TRY(begin_commands(stream->device, &lane->batch));
         stream->commands = lane->batch.commands;
+        stream->bound = NULL;
     }
     stream->recorded += 1 + count / 16; // many arrays take the room of several commands
     for (uint32_t i = 0; i < count; i++)
@@ -701,6 +707,9 @@ static inline void gpu_copy(GpuStream *stream, GpuArray *to, GpuArray *from, siz
     keep_failure(stream, queue_copy(stream, to, from, size));
 }
 
+// The same as memcpy, but up to three times as fast for this job. It is in the appendix.
+static void copy_past_cache(char *to, const char *from, size_t size);
+
 // The device cannot reach the caller's memory. So the bytes pass through the lanes' staging arrays,
 // a piece at a time: the host copies one piece while the device copies another.
 static VkResult prepare_transfer(GpuStream *stream, const GpuArray *array, const void *memory,
@@ -731,7 +740,7 @@ static VkResult queue_write(GpuStream *stream, GpuArray *to, const char *from, s
     GpuArray piece;
     for (size_t done = 0; done < size; done += piece.size) {
         TRY(begin_piece(stream, access, size - done, &piece));
-        memcpy(piece.data, from + done, piece.size);
+        copy_past_cache((char *)piece.data, from + done, piece.size);
         GpuArray target = gpu_slice(to, done, piece.size);
         record_copy(stream, &target, &piece, piece.size);
     }
@@ -754,13 +763,13 @@ static VkResult queue_read(GpuStream *stream, char *to, GpuArray *from, size_t s
         record_copy(stream, &piece, &source, piece.size);
         TRY(submit_for_host(stream));
         if (done > 0)
-            memcpy(to + done - arrived.size, arrived.data, arrived.size);
+            copy_past_cache(to + done - arrived.size, (const char *)arrived.data, arrived.size);
         TRY(finish_commands(stream));
         VK_TRY(vkInvalidateMappedMemoryRanges(stream->device, 1, &piece.storage->mapping));
         arrived = piece;
     }
     if (size > 0)
-        memcpy(to + size - arrived.size, arrived.data, arrived.size);
+        copy_past_cache(to + size - arrived.size, (const char *)arrived.data, arrived.size);
     return VK_SUCCESS;
 }
 
@@ -828,9 +837,10 @@ static void warn_of_slips(GpuKernel *kernel, GpuArray *const *arrays, uint32_t c
 }
 
 // Binds the kernel and a fresh descriptor set that points at the arrays, and pushes the struct.
-static VkResult bind_kernel(const GpuLane *lane, const GpuKernel *kernel, GpuArray *const *arrays,
+static VkResult bind_kernel(GpuStream *stream, const GpuKernel *kernel, GpuArray *const *arrays,
                             const void *push) {
     const GpuPipeline *pipeline = &kernel->pipeline;
+    const GpuLane *lane = &stream->lanes[stream->lane];
     VkDescriptorSetAllocateInfo set_info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                             .descriptorPool = lane->descriptor_pool,
                                             .descriptorSetCount = 1,
@@ -852,7 +862,9 @@ static VkResult bind_kernel(const GpuLane *lane, const GpuKernel *kernel, GpuArr
         vkUpdateDescriptorSets(kernel->device, 1, &update, 0, NULL);
     }
     VkCommandBuffer commands = lane->batch.commands;
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
+    if (stream->bound != kernel)
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
+    stream->bound = kernel;
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->layout, 0, 1, &set,
                             0, NULL);
     if (kernel->push_size > 0)
@@ -894,7 +906,7 @@ static VkResult queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray *con
 
     TRY(begin_command(stream, accesses, access_count, 0));
     warn_of_slips(kernel, arrays, array_count); // now that this launch's own writes count
-    TRY(bind_kernel(&stream->lanes[stream->lane], kernel, arrays, push));
+    TRY(bind_kernel(stream, kernel, arrays, push));
     vkCmdDispatch(stream->commands, groups[0], groups[1], groups[2]);
     return VK_SUCCESS;
 }
@@ -911,8 +923,34 @@ static inline void gpu_launch(GpuStream *stream, const GpuKernel *kernel, GpuArr
 }
 
 // ------------------------------------------------------------------------------------------------
-// Appendix: the optional features that other people's shaders use. The lesson ends above.
+// Appendix: a faster copy, and the features that other people's shaders use. The lesson ends above.
 // ------------------------------------------------------------------------------------------------
+
+// An ordinary store first fetches the cache line that it is about to overwrite. memcpy avoids that
+// only in one very large copy, and ours come in pieces, so on x86 we ask for streaming stores. They
+// need an aligned target. Taking four pages at once, and the next four early, keeps memory busy.
+static void copy_past_cache(char *to, const char *from, size_t size) {
+    size_t done = 0;
+#ifdef __SSE2__
+    const size_t line = 64, page = 4096, block = 4 * page;
+    if (size >= 4 * block) {
+        done = line - (uintptr_t)to % line;
+        memcpy(to, from, done);
+        for (; size - done >= 2 * block; done += block) {
+            for (size_t start = done; start < done + page; start += line) {
+                for (size_t i = start; i < done + block; i += page) {
+                    _mm_prefetch(from + i + block, _MM_HINT_T0);
+                    for (size_t k = i; k < i + line; k += sizeof(__m128i))
+                        _mm_stream_si128((__m128i *)(to + k),
+                                         _mm_loadu_si128((const __m128i *)(from + k)));
+                }
+            }
+        }
+        _mm_sfence(); // or later stores could overtake these
+    }
+#endif
+    memcpy(to + done, from + done, size - done);
+}
 
 // Each group of features has a struct. We chain them, have the device tick what it has, and hand
 // the same chain back to switch that on. Headers from before 2021 lack the last two.

@@ -9,6 +9,7 @@
 #include "nbody.spv.h"
 #include "subgroup_sum.spv.h"
 #include "sum.spv.h"
+#include "tiles.spv.h"
 
 // Whoever failed has said why.
 static void wait_or_exit(GpuStream *stream) {
@@ -97,8 +98,8 @@ static void measure_plates(const Bench *bench, GpuStream *stream, uint32_t steps
     free_plate(&plate);
 }
 
-static void measure_bodies(const Bench *bench, GpuStream *stream, uint32_t count) {
-    const GpuShader shader = NBODY_SHADER;
+static void measure_bodies(const Bench *bench, GpuStream *stream, const char *name,
+                           GpuShader shader, uint32_t count) {
     const GpuConstant softening = {1, BODY_SOFTENING};
     const size_t size = (size_t)count * BODY_WORDS * sizeof(float);
     GpuKernel *kernel = gpu_kernel(stream, &shader, &softening, 1);
@@ -106,6 +107,7 @@ static void measure_bodies(const Bench *bench, GpuStream *stream, uint32_t count
     float *start = make_bodies(count);
     float *result = allocate(count * BODY_WORDS);
     gpu_write(stream, arrays[0], start, size);
+    gpu_zero(stream, arrays[1]);
     Samples samples = {0};
     while (wants_more(&samples, bench->runs)) {
         double began = now_ms();
@@ -115,8 +117,8 @@ static void measure_bodies(const Bench *bench, GpuStream *stream, uint32_t count
     }
     if (gpu_read(stream, result, arrays[1], size) != VK_SUCCESS)
         exit(1);
-    check_bodies("nbody", start, result, count);
-    add_row(bench, "nbody", count * BODY_WORDS, 2, "host", &samples);
+    check_bodies(name, start, result, count);
+    add_row(bench, name, count * BODY_WORDS, 2, "host", &samples);
     free(start);
     free(result);
 }
@@ -196,7 +198,9 @@ void measure_stream(const Bench *bench, uint32_t sum_count) {
         measure_sum(bench, &stream, sum_count, 512, 16384);
     measure_tiny_launch(bench, &stream);
     measure_plates(bench, &stream, is_modest ? 3 : 1001);
-    measure_bodies(bench, &stream, is_modest ? 256 : BODY_COUNT);
+    uint32_t bodies = is_modest ? 256 : BODY_COUNT;
+    measure_bodies(bench, &stream, "nbody example", (GpuShader)NBODY_SHADER, bodies);
+    measure_bodies(bench, &stream, "nbody tiles", (GpuShader)TILES_SHADER, bodies);
     gpu_disconnect(&stream);
 }
 

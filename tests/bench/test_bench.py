@@ -23,7 +23,7 @@ class AnyDriver(unittest.TestCase):
         rows, _ = measure()
         self.assertLessEqual({"kernel int x1", "kernel int x128", "round trip direct", "cpu loop",
                               "round trip staged", "matrix product staged", "heat 128 32x4", "sum",
-                              "tiny launch", "plates", "nbody", "upload", "download"}, set(rows))
+                              "tiny launch", "plates", "nbody tiles", "upload", "download"}, set(rows))
         row = rows["kernel ivec4 x128"]
         self.assertEqual(row["mib"], "1")
         self.assertAlmostEqual(float(row["gb_per_s"]) * float(row["median_ms"]), 2.097, places=2)
