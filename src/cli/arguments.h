@@ -1,5 +1,5 @@
-// Arguments as a source of text. They are joined with spaces, as they were typed, so that [1, 2] is
-// a list and 1 000 is as ambiguous as it is in a file.
+// Arguments as a source of text. They make one line, so that [1, 2] is a list, but a number never
+// runs from one into the next.
 
 #ifndef VKSQUARE_ARGUMENTS_H
 #define VKSQUARE_ARGUMENTS_H
@@ -12,5 +12,8 @@ typedef struct Arguments {
 } Arguments;
 
 Source arguments_source(Arguments *arguments);
+
+// Says so on stderr if two of them look like one number in groups of thousands, as 1 000 does.
+void question_thousands(char *const *words);
 
 #endif

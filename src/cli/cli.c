@@ -48,8 +48,10 @@ static Status square_operands(const Options *options) {
     reader_start(&trial, arguments_source(&arguments), FROM_ARGUMENTS);
     for (int32_t number; reader_next(&trial, &number);)
         continue;
-    if (!trial.problem)
+    if (!trial.problem) {
+        question_thousands(options->operands);
         return square_arguments(options);
+    }
     if (options->operand_count == 1)
         return square_file(options, &trial);
     reader_print_problem(&trial);

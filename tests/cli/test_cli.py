@@ -29,6 +29,12 @@ class Squares(unittest.TestCase):
         assert_squares(vksquare("1,", "2;3", "+4 0012", "-46340"), [1, 2, 3, 4, 12, -46340])
         assert_squares(vksquare("[1,2,", "3.0]", "5", "100"), [1, 2, 3, 5, 100])
 
+    def test_separate_arguments_are_separate_numbers(self):
+        for arguments, notes in [("5 007", 1), ("3 -1 000 000", 1), ("001 100 002", 0), ("1234 007", 0), ("5 07", 0)]:
+            result = vksquare(*arguments.split())
+            assert_squares(result, [int(word) for word in arguments.split()])
+            self.assertEqual(result.err.count("are read as two numbers"), notes, arguments)
+
     def test_sizes_around_the_vector_workgroup_and_batch(self):
         for path in PATHS:
             for count in [0, 1, 3, 4, 5, 511, 512, 513, BATCH - 1, BATCH, BATCH + 1, 2 * BATCH + 7]:
@@ -228,7 +234,7 @@ class BadInput(unittest.TestCase):
             (["--device"], "needs an index"),
             (["--device", ""], "needs an index"),
             (["--device="], "needs an index"),
-            (["1", "000"], '"1 000" is ambiguous'),
+            (["1 000"], '"1 000" is ambiguous'),
             (["1", "#2", "3"], '"#2" is not a whole'),
             (["value", "3"], '"value" is not a whole'),
             (["--list", "3"], "takes no numbers"),

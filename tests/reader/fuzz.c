@@ -2,8 +2,11 @@
 // - how they are cut into reads, and whether they come as UTF-16, changes nothing;
 // - a read that fails costs numbers, but changes none;
 // - the numbers are those that a lax second reader, built on strtold, finds in the same places;
-// - a plain list of integers is accepted.
+// - a plain list of integers is accepted;
+// - no row under a header of two columns gives three numbers from two cells in silence;
+// - no comment hides a cell that ends in ! or is all #, between two commas.
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,7 +25,7 @@ typedef struct Outcome {
     int32_t numbers[LONGEST_INPUT];
     size_t count;
     uint64_t first_line; // of the first number
-    const char *problem;
+    const char *problem, *doubt;
     Excerpt culprit;
 } Outcome;
 
@@ -54,6 +57,7 @@ static Outcome read_all(Bytes bytes, Origin origin) {
         if (++outcome.count == 1)
             outcome.first_line = reader.line;
     outcome.problem = reader.problem;
+    outcome.doubt = reader.evidence.doubt;
     outcome.culprit = reader.culprit;
     return outcome;
 }
@@ -67,6 +71,7 @@ static void require_same(const Outcome *expected, Bytes bytes) {
     Outcome found = read_all(bytes, FROM_FILE);
     require_prefix(&found, expected);
     require(found.count == expected->count && found.problem == expected->problem);
+    require(found.doubt == expected->doubt);
     require(found.culprit.line == expected->culprit.line);
     require(memcmp(found.culprit.bytes, expected->culprit.bytes, EXCERPT_SIZE) == 0);
 }
@@ -158,6 +163,34 @@ static bool is_plain_list(const uint8_t *data, size_t size) {
     return true;
 }
 
+static Outcome read_text(const char *text) {
+    Bytes bytes = {.next = (const uint8_t *)text, .left = strlen(text), .piece_size = SIZE_MAX};
+    return read_all(bytes, FROM_FILE);
+}
+
+// Puts the input's first line in a table, if it has the shape of a split number or of an error.
+static void check_as_a_cell(const uint8_t *data, size_t size) {
+    char cell[32] = {0};
+    char text[64];
+    memcpy(cell, data, size < sizeof cell ? size : sizeof cell - 1);
+    cell[strcspn(cell, "\r\n")] = '\0';
+    size_t length = strlen(cell);
+    size_t lead = strspn(cell, "0123456789");
+    size_t rest = lead > 0 && cell[lead] ? strspn(cell + lead + 1, "0123456789") : 0;
+    bool is_grouped = cell[lead] == ' ' && lead <= 3 && rest == 3 && cell[0] != '0';
+    bool is_split = rest > 0 && lead + 1 + rest == length && (is_grouped || cell[lead] == ',');
+    bool is_error =
+        cell[0] == '#' &&
+        (strspn(cell, "#") == length ||
+         (strspn(cell + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ\xC2\xA1\xD0\x97") + 2 == length &&
+          length > 2 && cell[length - 1] == '!'));
+    snprintf(text, sizeof text, is_error ? "5,%s,7\n" : "a,b\n5000,%s\n", cell);
+    if (is_split || is_error) {
+        Outcome outcome = read_text(text);
+        require(outcome.problem || (is_split && outcome.doubt));
+    }
+}
+
 // The first byte says how to cut the rest.
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size < 2 || size > LONGEST_INPUT)
@@ -181,6 +214,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     if (cut % 16 == 15)
         check_end_of_buffer(data, size, &whole, cut / 16);
+    check_as_a_cell(data, size);
     check_utf_16(data, size, &whole, bytes.piece_size);
     if (whole.count > 0)
         check_against_strtold(data, size, &whole);

@@ -13,6 +13,7 @@ from harness import lines, program, run
 BOM, MINUS, NO_BREAK, NARROW = "\ufeff", "\u2212", "\u00a0", "\u202f"
 READ_SIZE = 32768
 NOTE = r'vksquare: line \d+: skipped ".+" as a title or header\n'
+DOUBT = r"vksquare: line \d+: the row has more numbers than its header has columns, .+\n"
 SEPARATORS = [" ", "\t", "\n", "\r", "\r\n", ";", ", ", ",\n", "\n\n", " ; ", "\x0b"]
 TITLES = ["value", "My numbers 2024", "Monday, May 5", "All 1,000 of them", "Größe", "=====", "# 12", ""]
 ODDITIES = [",", "-", "+", ".", "e", "x", "0", "9", "\x00", "\x1a", "\xff", "46340", "46341", "e3", ".0",
@@ -49,11 +50,39 @@ ACCEPTED = {
         ("12,345,7", [12, 345, 7]), ("7,12,345", [7, 12, 345]), ("12,345,-7", [12, 345, -7]),
         ("12,345,,", [12, 345]), (",12,345", [12, 345]), ('"7",12,345', [7, 12, 345]),
         ("1,2\n12,345", [1, 2, 12, 345]), ("[12,345]", [12, 345]), ("a,b\n12,345,", [12, 345]),
-        ("id,code\n1,007", [1, 7]), ("sep=,\nx\n12,345", [12, 345]), ("a;b\nc,d\n1,2", [1, 2]),
+        ("id,code\n1,007", [1, 7]), ("sep=,\nx,y\n12,345", [12, 345]), ("a;b\nc,d\n1,2", [1, 2]),
         (",".join(["100"] * 8), [100] * 8), ("2.0\n1.000", [2, 1]), ("[1.000]", [1]),
-        (f"1{NO_BREAK}2{NO_BREAK}345", [1, 2, 345]), ("a,b\n1,2,3\n5,12,345", [1, 2, 3, 5, 12, 345]),
+        (f"1{NO_BREAK}2{NO_BREAK}345", [1, 2, 345]),
+    ],
+    "titled lists, and tables that fit": [
+        ("My numbers\n1 2 3", [1, 2, 3]), ("My numbers\n100 200 300\n5 100", [100, 200, 300, 5, 100]),
+        ("values\n1,2,3\n10,20,30\n1, 2", [1, 2, 3, 10, 20, 30, 1, 2]), ("values\n[1,2]", [1, 2]),
+        ("values\n3 5 100\n5 100 7\n100 200", [3, 5, 100, 5, 100, 7, 100, 200]), ("x y\n1 234", [1, 234]),
+        ("a;b\n1 2;3", [1, 2, 3]), ("a,b\n12,50,,", [12, 50]), ("a, b\n12,50", [12, 50]),
+        ("sep=,\n1,2,3\n1 234,5,6", [1, 2, 3, 1, 234, 5, 6]), ("a;b;c\n1 234;5", [1, 234, 5]),
+    ],
+    "comments that are not errors": [
+        ("########\n1 ## two\n#### Part\n2,#\n3, #TODO\n4\t#TODO", [1, 2, 3, 4]),
+        ("#ID,VALUE\n#1,2\n#,a\n1,#2,3\n4,#note,5\n#!/bin/sh\n6 #TODO! later", [1, 4, 6]),
+        ("#\u0417\u0410\n#\u0432\u0430\u0436\u043d\u043e!\n#\u8f93\u5165/\u8f93\u51fa\n5", [5]),
     ],
 }
+
+# By the doubt that the note names: the text, its numbers, and the line of the first row that is too wide.
+QUESTIONED = {
+    "the comma may be a decimal one": [
+        ("Preis\n12,50\n3,75", [12, 50, 3, 75], 2), ("total\n7\n1,23,456", [7, 1, 23, 456], 3),
+        ("Preis in EUR\n-12,5", [-12, 5], 2), ("a,b\n1,2,3\n5,12,345", [1, 2, 3, 5, 12, 345], 2),
+        ("a\tb\n7\t1,23,456", [7, 1, 23, 456], 2), ("sep=,\nx\n12,345", [12, 345], 3),
+    ],
+    "the space may group thousands": [
+        *((f"a{s}b\n1 234{s}5", [1, 234, 5], 2) for s in ";\t,"), ("a,b\n5,1 234", [5, 1, 234], 2),
+        ("a;b;c\n1;2;3\n1 234;;5", [1, 2, 3, 1, 234, 5], 3), ("total\n12 345", [12, 345], 2),
+        ("sep=;\na;b\n1 234 567;5", [1, 234, 567, 5], 3),
+    ],
+}
+ERROR_CELLS = ["#NUM!", "#N/A", "#NV", "#\u00a1VALOR!", "#\u0417\u041d\u0410\u0427!", "#\u041d/\u0414", "#N/D",
+               "#JM\u00c9NO?", "#DIV/0!", "#BA\u015eV!"]
 
 # By the cause that the message names: the text, the numbers before the fault, and what is quoted.
 REFUSED = {
@@ -93,6 +122,8 @@ REFUSED = {
         ("0x10", [], "0x10"), ("+-1", [], "+-1"), ("1e", [], "1e"), ("1 .", [1], "."), ("1-2", [], "1-2"),
         ("1'000", [], "1'000"), ('"1""2"', [], '1""2'), ("NaN,1\n2,3", [], "NaN"), ("5(3)", [], "5(3"),
         ("1,#N/A,3", [1], "#N/A"), ("#DIV/0!\n1", [], "#DIV/0!"), ("1.#INF", [], "1.#INF"),
+        ("5,####,7", [5], "####"), ("####;7", [], "####"), ("5\t##\n7", [5], "##"), ("5,#,7", [5], "#"),
+        ("5;#YOK;7", [5], "#YOK"), ("5 #NUM! 7", [5], "#NUM!"),
         ('"#5",6', [], "#5"), ("[\nnull,\n1]", [], "null"), ("\u20135\n1", [], r"\xE2\x80\x935"),
         (b"\xff\xfe1\x002", [], r"1\xEF\xBF\xBD"), (b"\xff\xfe1\x00\x00\xd8 \x00", [], r"1\xEF\xBF\xBD"),
         ("\uff13\n1", [], r"\xEF\xBC\x93"), ("\u0663\n1", [], "\u0663"),
@@ -135,11 +166,17 @@ class ReaderTest(unittest.TestCase):
         self.assertEqual(read(text, piece_size), result, text[-200:])
         return result
 
-    def check(self, text, numbers, piece_size=1):
+    def check(self, text, numbers, piece_size=1, notes=NOTE):
         result = self.read_in_pieces(text, piece_size)
         self.assertEqual((result.code, result.out), (0, lines(numbers)), (text[:200], result.err))
-        self.assertRegex(result.err, rf"\A({NOTE})*\Z")
+        self.assertRegex(result.err, rf"\A({notes})*\Z")
         return result
+
+    def check_questioned(self, text, numbers, line, doubt):
+        result = self.read_in_pieces(text)
+        self.assertEqual((result.code, result.out), (0, lines(numbers)), (text, result.err))
+        self.assertRegex(result.err, rf"\A({NOTE})+vksquare: line {line}: the row has more numbers than its "
+                                     rf"header has columns, and {doubt}.*\n\Z", text)
 
 
 class Examples(ReaderTest):
@@ -155,14 +192,20 @@ class Examples(ReaderTest):
                 with self.subTest(cause, text=text):
                     result = self.read_in_pieces(text)
                     self.assertEqual((result.code, result.out), (2, lines(numbers)))
-                    self.assertRegex(result.err, rf'\A({NOTE})*vksquare: line \d: "{re.escape(quoted)}" '
+                    self.assertRegex(result.err, rf'\A({NOTE})*({DOUBT})?vksquare: line \d: "{re.escape(quoted)}" '
                                                  rf".*{cause}.*\n\Z")
 
+    def test_questioned(self):
+        for doubt, examples in QUESTIONED.items():
+            for text, numbers, line in examples:
+                with self.subTest(doubt, text=text):
+                    self.check_questioned(text, numbers, line, doubt)
+
     def test_titles_are_quoted(self):
-        text = f"{BOM}sep=;\r\n\r\n# note\r\n  Größe 2024 \U0001F600\r\n{'x' * 99999}\r\n5"
+        text = f"{BOM}sep=;\r\n\r\n# note\r\n  Größe 2024 \u20AC\r\n{'x' * 99999}\r\n5"
         for encoding in ["utf-8", "utf-16-le", "utf-16-be"]:
             notes = re.findall(r'line (\d): skipped "(.*)"', self.check(text.encode(encoding), [5], 3).err)
-            self.assertEqual(notes, [("1", "sep=;"), ("4", r"Größe 2024 \xF0\x9F\x98\x80"),
+            self.assertEqual(notes, [("1", "sep=;"), ("4", r"Größe 2024 \xE2\x82\xAC"),
                                      ("5", "x" * 80 + "...")])
 
     def test_many_titles_make_few_notes(self):
@@ -191,7 +234,7 @@ class Properties(ReaderTest):
             text = lines(generator.sample(TITLES, generator.randint(0, 3)))
             text += "".join(spell(generator, number) + generator.choice(separators) for number in numbers)
             mark, encoding = generator.choice(ENCODINGS)
-            self.check((mark + text).encode(encoding), numbers, generator.randint(1, 9))
+            self.check((mark + text).encode(encoding), numbers, generator.randint(1, 9), f"{NOTE}|{DOUBT}")
 
     def test_tables_as_the_csv_module_writes_them(self):
         generator = random.Random(2)
@@ -225,6 +268,30 @@ class Properties(ReaderTest):
                 result = read(frame.format(f"{number:,}".replace(",", mark)))
                 self.assertEqual((result.code, result.out), (2, "7\n" * ("7" in frame)), result)
                 self.assertIn("is ambiguous", result.err)
+
+    def test_a_number_split_under_a_header_never_passes_in_silence(self):
+        generator = random.Random(7)
+        for _ in range(60):
+            width, separator = generator.randint(2, 4), generator.choice(",;\t")
+            rows = [[str(generator.randint(1000, 9999)) for _ in range(width)] for _ in range(4)]
+            forms = [("{} {}", "the space may group"), *[("{},{}", "the comma may")] * (separator == ",")]
+            form, doubt = generator.choice(forms)
+            line = generator.randrange(4)
+            second = generator.randint(100, 999) if " " in form else generator.randint(10, 99)
+            rows[line][generator.randrange(width)] = form.format(generator.randint(1, 999), second)
+            text = lines(separator.join(row) for row in ["abcd"[:width], *rows])
+            self.check_questioned(text, re.findall(r"\d+", text), line + 2, doubt)
+
+    def test_an_error_cell_is_refused_wherever_it_stands(self):
+        generator = random.Random(8)
+        for cell in ERROR_CELLS * 4:
+            row = [str(generator.randint(1000, 9999)) for _ in range(generator.randint(0, 3))]
+            at = generator.randint(0, len(row))
+            text = generator.choice(",;\t").join([*row[:at], cell, *row[at:]]) + "\r\n5\r\n"
+            mark, encoding = generator.choice(ENCODINGS)
+            result = self.read_in_pieces((mark + text).encode(encoding))
+            self.assertEqual((result.code, result.out), (2, lines(row[:at])), text)
+            self.assertIn("is not a whole decimal number", result.err)
 
     def test_floats_are_decided_exactly(self):
         generator = random.Random(5)

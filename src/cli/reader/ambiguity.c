@@ -83,28 +83,34 @@ static bool is_padded_list(const Evidence *evidence, Text *text, const Number *n
     return count > MOST_GROUPS;
 }
 
-// Empty cells at the end of the row do not count: many programs put a comma after every number.
-static bool row_fits_table(Evidence *evidence, Text *text) {
-    if (evidence->row_fits_table)
-        return true;
-    uint64_t commas = evidence->row_commas;
-    for (size_t at = 0; at < TEXT_LOOKAHEAD; at++) {
+// Whether the row fits under its header if each `joint` between digits starts another cell. Empty
+// cells at the end of the row do not count: many programs put a comma after every number.
+static bool row_fits_table(Evidence *evidence, Text *text, int32_t joint) {
+    uint64_t width = evidence->row_width + (joint == ' '); // a space is behind us, a comma ahead
+    for (size_t at = 1; at < TEXT_LOOKAHEAD && evidence->row_fits_with != joint; at++) {
         int32_t c = text_peek(text, at);
         if (ends_line(c) || c == '#')
             break;
-        if (c == ',')
-            commas++;
-        if (is_digit(c) && commas > evidence->table_commas)
+        width += c == evidence->separator || (c == joint && is_digit(text_peek(text, at - 1)) &&
+                                              is_digit(text_peek(text, at + 1)));
+        if (is_digit(c) && width > evidence->table_width)
             return false;
     }
-    evidence->row_fits_table = true;
+    evidence->row_fits_with = joint;
     return true;
+}
+
+// A list under a title can look the same as a table, so a row that is too wide is only questioned.
+static void question_row(Evidence *evidence, Text *text, int32_t joint, const char *doubt) {
+    if (evidence->separator && !evidence->doubt && !evidence->in_list &&
+        !row_fits_table(evidence, text, joint))
+        evidence->doubt = doubt;
 }
 
 // Whether what came before shows that this comma parts two cells.
 static bool comma_is_known_to_separate(const Evidence *evidence, bool zero_follows) {
     if (evidence->quote) // quotes are how a CSV file keeps a comma inside one cell
-        return evidence->after_comma && !zero_follows;
+        return evidence->previous == ',' && !zero_follows;
     if (evidence->declared_separator == ',')
         return true;
     // Neither JSON nor a plain column writes 0 as 000, so they are no evidence for 1,000.
@@ -113,8 +119,8 @@ static bool comma_is_known_to_separate(const Evidence *evidence, bool zero_follo
 
 static const char *check_thousands_comma(Evidence *evidence, Text *text, const Number *number) {
     size_t second = number->size + 1;
-    if (evidence->table_commas > 0 && !evidence->quote)
-        return is_group(text, second) && !row_fits_table(evidence, text) ? WIDE_ROW : NULL;
+    if (evidence->is_comma_table && !evidence->quote)
+        return is_group(text, second) && !row_fits_table(evidence, text, ',') ? WIDE_ROW : NULL;
     bool zero_follows = text_peek(text, second) == '0';
     if (comma_is_known_to_separate(evidence, zero_follows) || !is_group(text, second))
         return NULL;
@@ -144,7 +150,7 @@ static const char *check_decimal_comma(const Evidence *evidence, Text *text, con
         return NULL;
 
     bool tab_follows = text_peek(text, end) == '\t' && !ends_cell(text, end + 1);
-    bool style_is_known = evidence->commas_separate || evidence->table_commas > 0 ||
+    bool style_is_known = evidence->commas_separate || evidence->is_comma_table ||
                           evidence->pads_with_zeros || is_padded(number);
     bool in_doubt = evidence->tabs_separate || tab_follows ||
                     (!style_is_known && looks_like_decimals(text, second, end));
@@ -162,8 +168,17 @@ static const char *check_comma(Evidence *evidence, Text *text, const Number *num
     const char *problem = NULL;
     if (could_lead_groups(number))
         problem = check_thousands_comma(evidence, text, number);
-    if (!problem && !evidence->after_comma)
+    if (!problem && evidence->previous != ',')
         problem = check_decimal_comma(evidence, text, number);
+
+    // Among other commas any may be at fault. By themselves they must make one number, as those of
+    // 12,50 and 1,23,456 do.
+    size_t second = number->size + 1;
+    bool could_end_number =
+        evidence->previous != ',' || (number->digits == 2 && is_group(text, second));
+    if (evidence->is_comma_table ||
+        (could_end_number && !is_tight_comma(text, find_cell_end(text, second, 0))))
+        question_row(evidence, text, ',', "the comma may be a decimal one, or group thousands");
     return problem;
 }
 
@@ -181,6 +196,11 @@ static const char *check_space(Evidence *evidence, Text *text, const Number *num
         } else if (binds && is_group(text, second) && !groups_are_a_list(evidence, text, number)) {
             return THOUSANDS_SPACE;
         }
+        // Under a title with no columns, 3 5 100 and 100 200 are lists.
+        bool is_alone =
+            evidence->title_is_one_word && ends_line(evidence->previous) && number->digits < 3;
+        evidence->may_be_group =
+            (evidence->table_width > 0 || is_alone) && is_digit(text_peek(text, second));
     }
     if (no_break_size > 0 && is_digit(text_peek(text, second)))
         evidence->no_break_spaces_separate = true;
@@ -198,6 +218,11 @@ const char *find_ambiguity(Evidence *evidence, Text *text, const Number *number)
         return THOUSANDS_POINT;
     const char *problem = NULL;
     int32_t next = text_peek(text, number->size);
+    // Asked at the 234 of "1 234", so that the 1 need not wait for its answer.
+    if (evidence->may_be_group && number->digits == 3 &&
+        !(next == ' ' && groups_are_a_list(evidence, text, number)))
+        question_row(evidence, text, ' ', "the space may group thousands");
+    evidence->may_be_group = false;
     if (next == ',')
         problem = check_comma(evidence, text, number);
     else if (next == ' ' || (next >= 0x80 && no_break_space_size(text, number->size) > 0))

@@ -17,16 +17,21 @@ typedef struct Evidence {
     bool no_break_spaces_separate;
     bool points_are_decimal;
     bool pads_with_zeros;
-    uint64_t table_commas; // under a header with commas, the most in any row so far; or else 0
+
+    // What the header has shown. A width is a count of separators.
+    int32_t separator;    // or 0 if there is no header
+    uint64_t table_width; // with commas, that of the widest row so far
+    bool is_comma_table, title_is_one_word;
+    const char *doubt; // why the first row that was too wide may have been misread
 
     // Where the number stands.
     int32_t quote; // the one that is open, or 0
     bool quote_has_number;
-    bool in_list; // between square brackets
-    bool after_comma;
-    uint64_t row_commas;
-    bool row_fits_table;
-    bool row_has_digit_comma;
+    bool in_list;     // between square brackets
+    int32_t previous; // the first byte of the last thing taken, or any digit for a number
+    uint64_t row_width;
+    int32_t row_fits_with; // the joint with which it was last found to fit, or 0
+    bool row_has_digit_comma, may_be_group;
 } Evidence;
 
 // For the number at the start of `text`: says what is ambiguous, or returns NULL and adds what the

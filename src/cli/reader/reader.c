@@ -11,22 +11,14 @@
 enum { MOST_TITLES_QUOTED = 20, LONG_CELL_EXCERPT = 32 };
 
 static const char NOT_A_NUMBER[] = "is not a whole decimal number";
-static const char HAS_FRACTION[] = "is not a whole decimal number: it has a fraction";
-static const char TOO_LARGE[] =
-    "is out of range: a square fits in 32 bits only from -46340 to 46340";
-static const char TOO_LONG[] = "is too long for a number";
 static const char NOT_TEXT[] = "has a NUL byte or another control character: save the numbers as "
                                "text or CSV, in UTF-8 or in UTF-16 with a BOM";
-static const char ONLY_WORDS[] = "is not a whole decimal number, and no line starts with one";
-static const char LATE_SEMICOLON[] =
-    "is ambiguous after a comma between digits, which may then be a decimal one. Separate the "
-    "numbers with commas or with semicolons, not both";
 
 void reader_start(Reader *reader, Source source, Origin origin) {
     memset(reader, 0, sizeof *reader);
     reader->origin = origin;
     reader->line = 1;
-    reader->previous = '\n';
+    reader->evidence.previous = '\n';
     reader->text.source = source;
 }
 
@@ -53,11 +45,11 @@ static void refuse_cell(Reader *reader, const Number *number) {
     if (memchr(text_bytes(&reader->text), '\0', number->size))
         problem = NOT_TEXT;
     else if (number->kind != NOT_NUMERIC && number->size == CELL_LIMIT)
-        problem = TOO_LONG;
+        problem = "is too long for a number";
     else if (number->kind == FRACTIONAL)
-        problem = HAS_FRACTION;
+        problem = "is not a whole decimal number: it has a fraction";
     else if (number->kind == OUT_OF_RANGE)
-        problem = TOO_LARGE;
+        problem = "is out of range: a square fits in 32 bits only from -46340 to 46340";
     bool is_endless = number->size == CELL_LIMIT;
     refuse(reader, is_endless ? LONG_CELL_EXCERPT : number->size, problem);
     reader->culprit.is_cut_short = is_endless;
@@ -80,7 +72,7 @@ void reader_print_problem(const Reader *reader) {
 // ------------------------------------------------------------------------------------------------
 
 static bool is_at_title(Reader *reader) {
-    bool starts_line = reader->previous == '\n' || reader->previous == '\r';
+    bool starts_line = reader->evidence.previous == '\n' || reader->evidence.previous == '\r';
     return !reader->has_number && starts_line && reader->depth == 0 &&
            reader->origin == FROM_FILE && is_title(&reader->text);
 }
@@ -92,7 +84,7 @@ static void skip_title(Reader *reader) {
         reader->culprit = title;
         return;
     }
-    reader->previous = title.bytes[0];
+    reader->evidence.previous = title.bytes[0];
     if (++reader->title_count == 1)
         reader->first_title = title;
     if (reader->title_count <= MOST_TITLES_QUOTED) {
@@ -110,12 +102,12 @@ static void end_line(Reader *reader, int32_t c) {
     Evidence *evidence = &reader->evidence;
     if (evidence->quote)
         refuse_unclosed(reader, evidence->quote, reader->line);
-    if (c == '\r' || reader->previous != '\r')
+    if (c == '\r' || reader->evidence.previous != '\r')
         reader->line++;
-    if (evidence->table_commas > 0 && evidence->row_commas > evidence->table_commas)
-        evidence->table_commas = evidence->row_commas;
-    evidence->row_commas = 0;
-    evidence->row_fits_table = false;
+    if (evidence->is_comma_table && evidence->row_width > evidence->table_width)
+        evidence->table_width = evidence->row_width;
+    evidence->row_width = 0;
+    evidence->row_fits_with = 0;
     evidence->row_has_digit_comma = false;
 }
 
@@ -125,38 +117,23 @@ static void end_input(Reader *reader) {
     } else if (reader->depth > 0) {
         refuse_unclosed(reader, reader->open_brackets[0], reader->outermost_bracket_line);
     } else if (reader->title_count > 0 && !reader->has_number) {
-        reader->problem = ONLY_WORDS;
+        reader->problem = "is not a whole decimal number, and no line starts with one";
         reader->culprit = reader->first_title;
     }
 }
 
-static void note_comma(Reader *reader) {
-    if (reader->evidence.quote)
-        return;
-    reader->evidence.row_commas++;
-    reader->evidence.commas_separate |= is_tight_comma(&reader->text, 0);
-}
-
-static void note_semicolon(Reader *reader) {
-    if (reader->evidence.row_has_digit_comma)
-        refuse(reader, 1, LATE_SEMICOLON);
-    reader->evidence.semicolons_separate = true;
-}
-
-// A tab that indents a line, or follows a comma, says nothing about the style.
-static void note_tab(Reader *reader) {
-    if (is_digit(reader->previous) && !ends_cell(&reader->text, 1))
-        reader->evidence.tabs_separate = true;
-}
-
-static void open_bracket(Reader *reader, int32_t c) {
-    if (reader->depth == DEEPEST_NESTING) {
-        refuse(reader, 1, "is nested too deeply");
-        return;
-    }
-    if (reader->depth == 0)
-        reader->outermost_bracket_line = reader->line;
-    reader->open_brackets[reader->depth++] = (uint8_t)c;
+static void note_separator(Reader *reader, int32_t c) {
+    Evidence *evidence = &reader->evidence;
+    evidence->row_width += c == evidence->separator && !evidence->quote;
+    evidence->commas_separate |= !evidence->quote && is_tight_comma(&reader->text, 0);
+    evidence->semicolons_separate |= c == ';';
+    if (c == ';' && evidence->row_has_digit_comma)
+        refuse(reader, 1,
+               "is ambiguous after a comma between digits, which may then be a decimal one. "
+               "Separate the numbers with commas or with semicolons, not both");
+    // A tab that indents a line, or follows a comma, says nothing about the style.
+    if (c == '\t' && is_digit(evidence->previous) && !ends_cell(&reader->text, 1))
+        evidence->tabs_separate = true;
 }
 
 static bool brackets_match(int32_t opener, int32_t closer) {
@@ -164,20 +141,19 @@ static bool brackets_match(int32_t opener, int32_t closer) {
            (opener == '{' && closer == '}');
 }
 
-static void close_bracket(Reader *reader, int32_t c) {
-    if (reader->depth == 0 || !brackets_match(reader->open_brackets[reader->depth - 1], c)) {
-        refuse(reader, 1, "has no opening bracket to match: a list must stand by itself");
-        return;
-    }
-    reader->depth--;
-    reader->evidence.row_has_digit_comma = false; // "[1,2];" ends a statement
-}
-
 static void note_bracket(Reader *reader, int32_t c) {
-    if (opens_bracket(c))
-        open_bracket(reader, c);
-    else
-        close_bracket(reader, c);
+    if (opens_bracket(c) && reader->depth == DEEPEST_NESTING) {
+        refuse(reader, 1, "is nested too deeply");
+    } else if (opens_bracket(c)) {
+        if (reader->depth == 0)
+            reader->outermost_bracket_line = reader->line;
+        reader->open_brackets[reader->depth++] = (uint8_t)c;
+    } else if (reader->depth > 0 && brackets_match(reader->open_brackets[reader->depth - 1], c)) {
+        reader->depth--;
+        reader->evidence.row_has_digit_comma = false; // "[1,2];" ends a statement
+    } else {
+        refuse(reader, 1, "has no opening bracket to match: a list must stand by itself");
+    }
     // Round brackets prove nothing: accountants write a negative number as (12,345).
     reader->evidence.in_list = memchr(reader->open_brackets, '[', reader->depth) != NULL;
 }
@@ -193,8 +169,11 @@ static bool note_quote(Reader *reader, int32_t c) {
 }
 
 static void skip_comment(Reader *reader) {
-    if (reader->origin == FROM_ARGUMENTS || reader->evidence.quote) {
-        refuse(reader, find_cell_end(&reader->text, 1, reader->evidence.quote), NOT_A_NUMBER);
+    size_t size = error_cell_size(&reader->text, 0, reader->evidence.previous);
+    if (size == 0 && (reader->origin == FROM_ARGUMENTS || reader->evidence.quote))
+        size = find_cell_end(&reader->text, 1, reader->evidence.quote);
+    if (size > 0) {
+        refuse(reader, size, NOT_A_NUMBER);
         return;
     }
     while (!ends_line(text_peek(&reader->text, 0)))
@@ -206,18 +185,14 @@ static bool skip_punctuation(Reader *reader, int32_t c) {
     size_t size = 1;
     if (c == '\n' || c == '\r') {
         end_line(reader, c);
-    } else if (c == ',') {
-        note_comma(reader);
-    } else if (c == ';') {
-        note_semicolon(reader);
-    } else if (c == '\t') {
-        note_tab(reader);
+    } else if (is_separator(c)) {
+        note_separator(reader, c);
     } else if (opens_bracket(c) || closes_bracket(c)) {
         note_bracket(reader, c);
     } else if (is_quote(c)) {
         if (!note_quote(reader, c))
             return false;
-    } else if (starts_comment(&reader->text, 0)) {
+    } else if (c == '#') {
         skip_comment(reader);
         size = 0;
     } else {
@@ -226,13 +201,8 @@ static bool skip_punctuation(Reader *reader, int32_t c) {
             return false;
     }
     text_skip(&reader->text, size);
-    reader->previous = c;
+    reader->evidence.previous = c;
     return true;
-}
-
-// One test in place of two, so that a CPU need not guess each number's sign.
-static bool starts_plain_number(int32_t c) {
-    return c >= '-' && c <= '9';
 }
 
 // Returns false if no cell is left to read.
@@ -243,9 +213,10 @@ static bool skip_to_cell(Reader *reader) {
             end_input(reader);
             return false;
         }
+        bool starts_number = c >= '-' && c <= '9'; // one test, so a CPU need not guess each sign
         if (is_at_title(reader))
             skip_title(reader);
-        else if (starts_plain_number(c) || !skip_punctuation(reader, c))
+        else if (starts_number || !skip_punctuation(reader, c))
             return true;
     }
     return false;
@@ -272,7 +243,7 @@ static bool read_cell(Reader *reader, int32_t *value) {
     parse_cell(text, evidence->quote, &number);
     size_t size = number.size;
 
-    evidence->after_comma = reader->previous == ',';
+    const char *earlier_doubt = evidence->doubt;
     bool is_numeric = number.kind != NOT_NUMERIC && size < CELL_LIMIT;
     const char *ambiguity = is_numeric ? find_ambiguity(evidence, text, &number) : NULL;
     if (ambiguity)
@@ -283,9 +254,14 @@ static bool read_cell(Reader *reader, int32_t *value) {
         refuse_unclosed(reader, evidence->quote, reader->line);
     if (reader->problem)
         return false;
+    if (evidence->doubt != earlier_doubt)
+        fprintf(stderr,
+                "vksquare: line %" PRIu64
+                ": the row has more numbers than its header has columns, and %s\n",
+                reader->line, evidence->doubt);
 
     text_skip(text, size);
-    reader->previous = '0';
+    evidence->previous = '0';
     reader->has_number = true;
     *value = number.value;
     return true;

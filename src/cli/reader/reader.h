@@ -19,7 +19,6 @@ typedef struct Reader {
 
     Origin origin;
     uint64_t line;
-    int32_t previous; // the first byte of the last thing taken, or any digit for a number
     bool has_number;
     uint64_t title_count;
     Excerpt first_title;
@@ -33,7 +32,7 @@ typedef struct Reader {
 void reader_start(Reader *reader, Source source, Origin origin);
 
 // Returns false at the end, at a `problem`, and when a read has failed (`text.failed`). Notes the
-// titles that it skips on stderr.
+// titles that it skips on stderr, and the first row that is too wide.
 bool reader_next(Reader *reader, int32_t *value);
 
 // Whether the problem is a word, and not a number that cannot be used.

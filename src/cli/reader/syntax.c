@@ -26,19 +26,37 @@ size_t blank_size(Text *text, size_t at) {
     return text_matches(text, at, "\xEF\xBB\xBF") ? 3 : no_break_space_size(text, at);
 }
 
-// A spreadsheet's error starts with # too. As a comment it would hide the rest of its row.
+// Errors differ from language to language, so they are known by their shape. Each is a word in
+// capitals, and most end in ! or ? or are short like N/A. A column that is too narrow shows ####.
+size_t error_cell_size(Text *text, size_t at, int32_t previous) {
+    size_t size = 0;
+    bool has_letter = false, has_mark = false, has_slash = false, has_other = false;
+    int32_t c = '#';
+    while (size < CELL_LIMIT && c > ' ' && !strchr(",;\"')]}", c)) {
+        int32_t next = text_peek(text, at + ++size);
+        if ((c >= 'a' && c <= 'z') || c == 0xD1 || (c == 0xD0 && next >= 0xB0)) // Cyrillic too
+            return 0;
+        has_letter |= is_ascii_letter(c) || c >= 0x80;
+        has_mark |= c == '!' || c == '?';
+        has_slash |= c == '/';
+        has_other |= c != '#';
+        c = next;
+    }
+    int32_t after = c == ' ' ? text_peek(text, at + size + 1) : 0;
+    bool is_marked =
+        (has_mark || (has_slash && size <= 8)) && !is_ascii_letter(after) && after < 0x80;
+    bool is_between = is_separator(c) && c == previous;
+    bool is_beside = is_separator(c) || (ends_line(c) && is_separator(previous));
+    // The one error with no mark that is seen often, and the 1.#INF of old C libraries.
+    bool is_known = (size == 3 && text_matches(text, at, "#NV")) || previous == '.';
+    if (has_letter)
+        return is_marked || is_between || is_known ? size : 0;
+    return !has_other && (is_between || (is_beside && size > 1)) ? size : 0;
+}
+
 bool starts_comment(Text *text, size_t at) {
-    static const char *const errors[] = {
-        "#N/A",   "#DIV/0!", "#VALUE!", "#REF!",  "#NAME?", "#NUM!", "#NULL!", "#SPILL!",
-        "#CALC!", "#ERROR!", "#NV",     "#WERT!", "#INF",   "#IND",  "#QNAN",
-    };
-    if (text_peek(text, at) != '#')
-        return false;
-    for (size_t i = 0; i < sizeof errors / sizeof errors[0]; i++)
-        if (text_matches(text, at, errors[i]) &&
-            !is_ascii_letter(text_peek(text, at + strlen(errors[i]))))
-            return false;
-    return true;
+    return text_peek(text, at) == '#' &&
+           !error_cell_size(text, at, at ? text_peek(text, at - 1) : 0);
 }
 
 bool ends_cell(Text *text, size_t at) {

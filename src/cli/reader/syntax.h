@@ -20,6 +20,10 @@ static inline bool ends_line(int32_t c) {
     return c == '\n' || c == '\r' || c == TEXT_END;
 }
 
+static inline bool is_separator(int32_t c) {
+    return c == ',' || c == ';' || c == '\t';
+}
+
 static inline bool is_quote(int32_t c) {
     return c == '"' || c == '\'';
 }
@@ -36,6 +40,9 @@ static inline bool closes_bracket(int32_t c) {
 size_t no_break_space_size(Text *text, size_t at);
 size_t blank_size(Text *text, size_t at);
 
+// For a # after the byte `previous`: the size of the spreadsheet's error that it starts, or 0. As a
+// comment, that would hide the rest of its row.
+size_t error_cell_size(Text *text, size_t at, int32_t previous);
 bool starts_comment(Text *text, size_t at);
 
 // Whether a separator, a closing bracket, a comment or the end of the line stands here.

@@ -2,52 +2,28 @@
 
 #include <string.h>
 
-// Stands for broken UTF-16. It is part of no number, so the damage is refused and not passed over.
+// Stands for broken UTF-16, and for each half of a character beyond 16 bits, such as an emoji. It
+// is part of no number, so in a cell it is refused and not passed over.
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
 static void append_utf_8(Text *text, uint32_t character) {
-    const uint32_t first_byte_marks[] = {0x00, 0xC0, 0xE0, 0xF0};
-    uint32_t more = 0; // bytes after the first, with six bits each
-    if (character >= 0x10000)
-        more = 3;
-    else if (character >= 0x800)
+    const uint32_t first_byte_marks[] = {0x00, 0xC0, 0xE0};
+    uint32_t more = character >= 0x80; // bytes after the first, with six bits each
+    if (character >= 0x800)
         more = 2;
-    else if (character >= 0x80)
-        more = 1;
     text->window[text->end++] = (uint8_t)(first_byte_marks[more] | character >> (6 * more));
     while (more-- > 0)
         text->window[text->end++] = (uint8_t)(0x80 | (character >> (6 * more) & 0x3F));
 }
 
-static uint32_t utf_16_unit(const Text *text, size_t at) {
-    uint32_t first = text->raw[at];
-    uint32_t second = text->raw[at + 1];
-    return text->encoding == UTF_16_BIG ? first << 8 | second : second << 8 | first;
-}
-
-static bool is_high_surrogate(uint32_t unit) {
-    return unit >= 0xD800 && unit < 0xDC00;
-}
-
-static bool is_low_surrogate(uint32_t unit) {
-    return unit >= 0xDC00 && unit < 0xE000;
-}
-
 // Returns how many raw bytes it used. A character that is cut in two stays for the next read.
 static size_t decode_utf_16(Text *text) {
     size_t used = 0;
-    while (used + 2 <= text->raw_size) {
-        uint32_t character = utf_16_unit(text, used);
-        if (is_high_surrogate(character) && used + 4 > text->raw_size)
-            break;
-        used += 2;
-        if (is_high_surrogate(character) && is_low_surrogate(utf_16_unit(text, used))) {
-            character = 0x10000 + ((character & 0x3FF) << 10) + (utf_16_unit(text, used) & 0x3FF);
-            used += 2;
-        } else if (is_high_surrogate(character) || is_low_surrogate(character)) {
-            character = REPLACEMENT_CHARACTER;
-        }
-        append_utf_8(text, character);
+    for (; used + 2 <= text->raw_size; used += 2) {
+        uint32_t first = text->raw[used];
+        uint32_t second = text->raw[used + 1];
+        uint32_t unit = text->encoding == UTF_16_BIG ? first << 8 | second : second << 8 | first;
+        append_utf_8(text, unit >= 0xD800 && unit < 0xE000 ? REPLACEMENT_CHARACTER : unit);
     }
     if (text->ended && used < text->raw_size) {
         append_utf_8(text, REPLACEMENT_CHARACTER);

@@ -5,12 +5,11 @@
 
 #include "syntax.h"
 
-// The separators in a header, outside its quotes.
+// What a header has outside its quotes.
 typedef struct Separators {
-    uint64_t commas;
+    uint64_t count[256];   // of each byte
     bool has_column_comma; // not as in "Monday, May 5" or "All 1,000 of them"
-    bool has_column_semicolon;
-    bool has_tab;
+    bool has_column_semicolon, has_tab;
 } Separators;
 
 static bool is_binary(int32_t c) {
@@ -71,44 +70,28 @@ bool is_title(Text *text) {
     return false;
 }
 
-static void count_separator(Separators *separators, int32_t previous, Text *text) {
-    int32_t c = text_peek(text, 0);
-    int32_t next = text_peek(text, 1);
-    if (c == ',') {
-        separators->commas++;
-        separators->has_column_comma |= next != ' ' && !(is_digit(previous) && is_digit(next));
-    }
-    separators->has_column_semicolon |= c == ';' && next != ' ';
-    separators->has_tab |= c == '\t' && !ends_cell(text, 1);
-}
-
 // The last title is the header, so each one replaces what the one before it showed.
 static void learn_separators(Evidence *evidence, const Separators *separators) {
-    if (evidence->declared_separator) {
-        evidence->semicolons_separate = evidence->declared_separator == ';';
-        evidence->tabs_separate = evidence->declared_separator == '\t';
-        evidence->table_commas = 0;
-        return;
-    }
-    evidence->semicolons_separate = separators->has_column_semicolon;
-    evidence->tabs_separate = separators->has_tab;
-    bool is_table = separators->has_column_comma && !separators->has_tab;
-    evidence->table_commas = is_table ? separators->commas : 0;
-}
-
-// Excel's way to name the separator. Returns it, or 0.
-static int32_t declared_separator(Text *text) {
-    size_t at = text_peek(text, 0) == '"' ? 1 : 0;
-    return text_matches(text, at, "sep=") ? text_peek(text, at + 4) : 0;
+    int32_t declared = evidence->declared_separator;
+    evidence->semicolons_separate = declared ? declared == ';' : separators->has_column_semicolon;
+    evidence->tabs_separate = declared ? declared == '\t' : separators->has_tab;
+    evidence->is_comma_table = !declared && separators->has_column_comma && !separators->has_tab;
+    evidence->separator = evidence->tabs_separate ? '\t' : ',';
+    if (evidence->semicolons_separate)
+        evidence->separator = ';';
+    evidence->table_width = separators->count[evidence->separator];
+    evidence->title_is_one_word = separators->count[' '] == 0;
 }
 
 bool take_title(Text *text, Excerpt *title, Evidence *evidence) {
     while (blank_size(text, 0) > 0)
         text_skip(text, blank_size(text, 0));
+    size_t at = text_peek(text, 0) == '"' ? 1 : 0;
+    int32_t declared = text_matches(text, at, "sep=") ? text_peek(text, at + 4) : 0; // Excel's way
     if (!evidence->declared_separator)
-        evidence->declared_separator = declared_separator(text);
+        evidence->declared_separator = declared;
 
-    Separators separators = {.commas = 0};
+    Separators separators = {.has_tab = false};
     bool is_quoted = false;
     int32_t previous = 0;
     for (int32_t c = text_peek(text, 0); !ends_line(c); c = text_peek(text, 0)) {
@@ -117,11 +100,19 @@ bool take_title(Text *text, Excerpt *title, Evidence *evidence) {
             return false;
         if (c == '"')
             is_quoted = !is_quoted;
-        if (!is_quoted)
-            count_separator(&separators, previous, text);
+        if (!is_quoted) {
+            int32_t next = text_peek(text, 1);
+            separators.count[c]++;
+            separators.has_column_comma |=
+                c == ',' && next != ' ' && !(is_digit(previous) && is_digit(next));
+            separators.has_column_semicolon |= c == ';' && next != ' ';
+            separators.has_tab |= c == '\t' && !ends_cell(text, 1);
+        }
         previous = c;
         text_skip(text, 1);
     }
     learn_separators(evidence, &separators);
+    if (declared) // such a line has no columns
+        evidence->separator = 0;
     return true;
 }
