@@ -72,6 +72,16 @@ quietly() {
     }
 }
 
+# within SECONDS WHAT COMMAND...: ends a command that takes longer, and says what it was doing.
+within() (
+    seconds=$1 what=$2
+    shift 2
+    timeout -k 10 "$seconds" "$@" && exit
+    status=$?
+    case $status in 124 | 137) echo "Gave up after $seconds seconds: $what" >&2 ;; esac
+    exit $status
+)
+
 cores() {
     getconf _NPROCESSORS_ONLN
 }
@@ -141,7 +151,7 @@ build_tests() {
 ensure_test_build() {
     [ -z "${VKSQUARE_BUILD:-}" ] || return 0
     need_test_tools
-    echo "Building the tests in $1/build, which takes about a minute the first time" >&2
+    echo "Building the test programs in $1/build; the first time, that takes about a minute" >&2
     build_tests "$1" "$1/build"
     export VKSQUARE_BUILD="$1/build"
 }

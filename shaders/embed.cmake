@@ -514,9 +514,9 @@ function(note_layout id extent size align c_size c_align shared)
   endforeach()
 endfunction()
 
-# The expression for a size that is rounded up, in both CMake and C.
 function(round_up result size step)
-  set(${result} "(${size} + ${step} - 1) / ${step} * ${step}" PARENT_SCOPE)
+  note_formula(rounded "(${size} + ${step} - 1) / ${step} * ${step}")
+  set(${result} ${rounded} PARENT_SCOPE)
 endfunction()
 
 function(read_scalar_type id op bits signed)
@@ -956,14 +956,17 @@ set(PLAIN_EXTENSIONS storage_buffer_storage_class variable_pointers 16bit_storag
 
 # A capability that is newer than the table is named by the extension that comes with it.
 function(find_capabilities declarations)
-  find(instructions "${declarations}" Capability Extension)
+  find(instructions "${declarations}" Capability Extension ExtInstImport)
   set(unnamed "")
   foreach(instruction IN LISTS instructions)
     take("${instruction}")
-    if(op STREQUAL Extension)
+    if(op STREQUAL ExtInstImport) # a set of built-in functions, which may be an extension's
+      list(POP_FRONT rest)
+    endif()
+    if(NOT op STREQUAL Capability)
       decode_string(name "${rest}")
       string(REGEX REPLACE "^SPV_(KHR|EXT)_" "" short "${name}")
-      if(NOT short IN_LIST PLAIN_EXTENSIONS)
+      if(name MATCHES "^SPV_" AND NOT short IN_LIST PLAIN_EXTENSIONS)
         add_to(features ${name})
       endif()
       continue()
@@ -1549,13 +1552,13 @@ function(write_misfit)
   set(input_count ${output} PARENT_SCOPE)
 endfunction()
 
-# One case of a switch on the binding: the `larger` or the `smaller` of these sizes.
+# What a function returns for one binding: the `larger` or the `smaller` of these sizes.
 function(write_case cases binding which sizes)
   list(POP_FRONT sizes chosen)
   foreach(size IN LISTS sizes)
     set(chosen "vksquare_${which}(${chosen}, ${size})")
   endforeach()
-  set(${cases} "${${cases}}    case ${binding}: return ${chosen};\n" PARENT_SCOPE)
+  set(${cases} "${${cases}}    if (binding == ${binding})\n        return ${chosen};\n" PARENT_SCOPE)
 endfunction()
 
 # A row for each number that is declared, and a spare, because C has no empty arrays. Where views
@@ -1631,23 +1634,19 @@ static inline GpuSizes @prefix@_measure(const VkSpecializationInfo *constants) {
 static inline uint64_t @prefix@_least_size(const VkSpecializationInfo *constants, uint32_t binding) {
     uint64_t n[@formula_count@ + 1];
     @prefix@_evaluate(constants, n);
-    switch (binding) {
-@least_sizes@    default: return 0;
-    }
+    (void)binding;
+@least_sizes@    return 0;
 }
 
 static inline uint64_t @prefix@_whole_entries(const VkSpecializationInfo *constants, uint32_t binding,
                                               uint64_t size) {
     size = vksquare_larger(size, @prefix@_least_size(constants, binding));
-    switch (binding) {
-@padded_sizes@    default: return size;
-    }
+@padded_sizes@    return size;
 }
 
 static inline uint64_t @prefix@_next_size(uint32_t binding, uint64_t size) {
-    switch (binding) {
-@next_sizes@    default: return size;
-    }
+    (void)binding;
+@next_sizes@    return size;
 }
 
 static inline size_t @prefix@_encode_constant(uint32_t id, double value, void *bytes) {

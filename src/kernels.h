@@ -307,13 +307,14 @@ static inline VkResult gpu_wait(GpuStream *stream) {
 
 // What one command does to one array. A slice counts as its whole array.
 typedef struct GpuAccess {
-    GpuStorage *storage;
-    bool writes; // and perhaps reads as well
+    const GpuArray *array;
+    bool writes;      // and perhaps reads as well
+    uint32_t binding; // in a launch
 } GpuAccess;
 
 static bool is_hazard(GpuAccess access, uint64_t phase) {
-    bool was_written = access.storage->last_written == phase;
-    bool was_read = access.storage->last_read == phase;
+    bool was_written = access.array->storage->last_written == phase;
+    bool was_read = access.array->storage->last_read == phase;
     if (access.writes)
         return was_written || was_read;
     return was_written;
@@ -333,9 +334,9 @@ static void keep_order(GpuStream *stream, const GpuAccess *accesses, uint32_t co
     }
     for (uint32_t i = 0; i < count; i++) {
         if (accesses[i].writes)
-            accesses[i].storage->last_written = stream->phase;
+            accesses[i].array->storage->last_written = stream->phase;
         else
-            accesses[i].storage->last_read = stream->phase;
+            accesses[i].array->storage->last_read = stream->phase;
     }
 }
 
@@ -367,7 +368,7 @@ static VkResult begin_command(GpuStream *stream, const GpuAccess *accesses, uint
     }
     stream->recorded += 1 + count / 16; // many arrays take the room of several commands
     for (uint32_t i = 0; i < count; i++)
-        TRY(hand_to_device(stream, accesses[i].storage));
+        TRY(hand_to_device(stream, accesses[i].array->storage));
     keep_order(stream, accesses, count);
     return VK_SUCCESS;
 }
@@ -664,7 +665,7 @@ static VkResult queue_zero(GpuStream *stream, const GpuArray *array) {
                array->size, array->offset);
     if (array->size == 0)
         return VK_SUCCESS;
-    GpuAccess access = {array->storage, true};
+    GpuAccess access = {.array = array, .writes = true};
     TRY(begin_command(stream, &access, 1, 0));
     vkCmdFillBuffer(stream->commands, array->storage->buffer.handle, array->offset,
                     (array->size + 3) / 4 * 4, 0);
@@ -696,7 +697,7 @@ static VkResult queue_copy(GpuStream *stream, const GpuArray *to, const GpuArray
         REFUSE(
             "cannot copy %zu bytes from offset %zu to offset %zu of one array: the parts overlap",
             size, from->offset, to->offset);
-    GpuAccess accesses[] = {{to->storage, true}, {from->storage, false}};
+    GpuAccess accesses[] = {{.array = to, .writes = true}, {.array = from, .writes = false}};
     TRY(begin_command(stream, accesses, 2, 0));
     record_copy(stream, to, from, size);
     return VK_SUCCESS;
@@ -729,14 +730,19 @@ static VkResult prepare_transfer(GpuStream *stream, const GpuArray *array, const
 static VkResult begin_piece(GpuStream *stream, GpuAccess access, size_t left, GpuArray *piece) {
     size_t size = left < GPU_STAGING_SIZE ? left : (size_t)GPU_STAGING_SIZE;
     TRY(begin_command(stream, &access, 1, size));
-    *piece = gpu_slice(stream->lanes[stream->lane].staging, stream->staged, size);
+    const GpuArray *staging = stream->lanes[stream->lane].staging;
+    GpuArray place = {.data = (char *)staging->data + stream->staged,
+                      .size = size,
+                      .storage = staging->storage,
+                      .offset = stream->staged};
+    *piece = place;
     stream->staged += (size + 15) / 16 * 16; // aligned copies are the faster ones
     return VK_SUCCESS;
 }
 
 static VkResult queue_write(GpuStream *stream, GpuArray *to, const char *from, size_t size) {
     TRY(prepare_transfer(stream, to, from, size, "gpu_write"));
-    GpuAccess access = {to->storage, true};
+    GpuAccess access = {.array = to, .writes = true};
     GpuArray piece;
     for (size_t done = 0; done < size; done += piece.size) {
         TRY(begin_piece(stream, access, size - done, &piece));
@@ -754,7 +760,7 @@ static inline void gpu_write(GpuStream *stream, GpuArray *to, const void *from, 
 
 static VkResult queue_read(GpuStream *stream, char *to, GpuArray *from, size_t size) {
     TRY(prepare_transfer(stream, from, to, size, "gpu_read"));
-    GpuAccess access = {from->storage, false};
+    GpuAccess access = {.array = from, .writes = false};
     GpuArray arrived = {.size = 0}; // the piece before this one, which ends at `done`
     for (size_t done = 0; done < size; done += arrived.size) {
         GpuArray piece;
@@ -812,33 +818,35 @@ static VkResult check_binding(const GpuStream *stream, const GpuKernel *kernel, 
 }
 
 // Two likely slips that a right program could also show. So they are told once, and not refused.
-static void warn_of_slips(GpuKernel *kernel, GpuArray *const *arrays, uint32_t count) {
+static void warn_of_slips(GpuKernel *kernel, uint32_t array_count, const GpuAccess *accesses,
+                          uint32_t count) {
     const GpuInterface *shader = kernel->facts->for_kernels;
     const char *name = kernel->facts->name;
-    if (count > shader->binding_count && !kernel->told_of_bindings) {
+    if (array_count > shader->binding_count && !kernel->told_of_bindings) {
         kernel->told_of_bindings = true;
         report(VK_SUCCESS,
                "%s: warning: the launch has %u arrays for %u bindings, so the rest are "
                "not used: %s",
-               name, count, shader->binding_count,
+               name, array_count, shader->binding_count,
                shader->doubled ? shader->doubled
                                : "no harm, if an optimiser took out their bindings");
     }
-    for (uint32_t i = 0; i < shader->binding_count && !kernel->told_of_unwritten; i++) {
-        GpuStorage *storage = shader->bindings[i].is_read ? arrays[i]->storage : NULL;
-        if (storage && !storage->whole.data && !storage->last_written) {
+    for (uint32_t i = 0; i < count && !kernel->told_of_unwritten; i++) {
+        const GpuArray *array = accesses[i].array;
+        uint32_t binding = accesses[i].binding;
+        if (shader->bindings[binding].is_read && !array->data && !array->storage->last_written) {
             kernel->told_of_unwritten = true;
             report(VK_SUCCESS,
                    "%s: warning: it reads binding %u, a device array that nothing has "
                    "written. Is a gpu_write or a gpu_zero missing?",
-                   name, i);
+                   name, binding);
         }
     }
 }
 
 // Binds the kernel and a fresh descriptor set that points at the arrays, and pushes the struct.
-static VkResult bind_kernel(GpuStream *stream, const GpuKernel *kernel, GpuArray *const *arrays,
-                            const void *push) {
+static VkResult bind_kernel(GpuStream *stream, const GpuKernel *kernel, const GpuAccess *accesses,
+                            uint32_t count, const void *push) {
     const GpuPipeline *pipeline = &kernel->pipeline;
     const GpuLane *lane = &stream->lanes[stream->lane];
     VkDescriptorSetAllocateInfo set_info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
@@ -847,17 +855,15 @@ static VkResult bind_kernel(GpuStream *stream, const GpuKernel *kernel, GpuArray
                                             .pSetLayouts = &pipeline->set_layout};
     VkDescriptorSet set;
     VK_TRY(vkAllocateDescriptorSets(kernel->device, &set_info, &set));
-    const GpuInterface *shader = kernel->facts->for_kernels;
-    for (uint32_t i = 0; i < shader->binding_count; i++) {
-        if (!shader->bindings[i].is_used)
-            continue;
-        VkDescriptorBufferInfo target = {arrays[i]->storage->buffer.handle, arrays[i]->offset,
-                                         arrays[i]->size};
+    const GpuBinding *bindings = kernel->facts->for_kernels->bindings;
+    for (uint32_t i = 0; i < count; i++) {
+        const GpuArray *array = accesses[i].array;
+        VkDescriptorBufferInfo target = {array->storage->buffer.handle, array->offset, array->size};
         VkWriteDescriptorSet update = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                        .dstSet = set,
-                                       .dstBinding = i,
+                                       .dstBinding = accesses[i].binding,
                                        .descriptorCount = 1,
-                                       .descriptorType = shader->bindings[i].type,
+                                       .descriptorType = bindings[accesses[i].binding].type,
                                        .pBufferInfo = &target};
         vkUpdateDescriptorSets(kernel->device, 1, &update, 0, NULL);
     }
@@ -892,7 +898,7 @@ static VkResult queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray *con
             continue;
         const GpuArray *array = i < array_count ? arrays[i] : NULL;
         TRY(check_binding(stream, kernel, i, array));
-        GpuAccess access = {array->storage, shader->bindings[i].is_written};
+        GpuAccess access = {array, shader->bindings[i].is_written, i};
         accesses[access_count++] = access;
     }
 
@@ -905,8 +911,8 @@ static VkResult queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray *con
     }
 
     TRY(begin_command(stream, accesses, access_count, 0));
-    warn_of_slips(kernel, arrays, array_count); // now that this launch's own writes count
-    TRY(bind_kernel(stream, kernel, arrays, push));
+    warn_of_slips(kernel, array_count, accesses, access_count); // its own writes are noted by now
+    TRY(bind_kernel(stream, kernel, accesses, access_count, push));
     vkCmdDispatch(stream->commands, groups[0], groups[1], groups[2]);
     return VK_SUCCESS;
 }

@@ -66,6 +66,11 @@ class RunScript(ProjectTest):
         self.provide("perl", shutil.which("perl"))
         self.check_builds_take_turns()
 
+    def test_a_stage_that_stalls_is_ended_and_named(self):
+        self.provide("timeout", shutil.which("timeout"))
+        result = self.shell('. "the source/.scripts/common.sh"; within 9 quick sleep 0 && within 0.1 nap sleep 9')
+        self.assertEqual((result.code, result.err), (124, "Gave up after 0.1 seconds: nap\n"))
+
     def test_a_failed_build_says_why_and_runs_nothing(self):
         self.provide("glslang", self.glslang)
         self.stand_in("cmake", "echo the cause; exit 3")

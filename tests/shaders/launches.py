@@ -106,7 +106,7 @@ FEATURES = {
                          "1 a8", [0, 0x40000000], needs="Float64|shaderBufferFloat64AtomicAdd"),
     "memory_model": Launch(
         f"#pragma use_vulkan_memory_model\n{extensions('KHR_memory_scope_semantics')}{out()}"
-        "void main() { atomicAdd(o[0], 2u, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelaxed); }",
+        "void main() { atomicAdd(o[0], 2u, gl_ScopeDevice, 0, 0); }",
         "5 a4", [10], needs="VulkanMemoryModel"),
     "local_size_id": Launch(f"layout(local_size_x_id = 0, local_size_y_id = 4) in; {out()}"
                             "void main() { atomicAdd(o[0], gl_WorkGroupSize.y); }", "3 a4 c0=3 c4=2", [12],
