@@ -51,6 +51,7 @@ add_suite(building lesson project)
 add_suite(building run project)
 add_suite(released released slow project)
 add_suite(docs docs)
+add_suite(docs exercises project)
 
 # The longest goes first, so that the others share the second core.
 set_tests_properties(mutation PROPERTIES COST 100)

@@ -54,6 +54,21 @@ class Lesson(ProjectTest):
         subprocess.run(["sh", "-ec", script], cwd=self.folder, check=True, capture_output=True)
         self.assertEqual(succeed([self.folder / "a.out"]).out, DEMO)
 
+    def test_the_route_without_cmake_for_kernels(self):
+        shutil.copytree(ROOT / "examples/heat", self.source)
+        script = "".join(re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/kernels.md").read_text()))
+        succeed(["env", f"VKSQUARE={ROOT}", "sh", "-ec", script], cwd=self.source)
+        self.assertIn("matches the CPU", succeed(["./heat"], cwd=self.source).out)
+
+    def test_with_older_headers_and_without_sse(self):
+        shutil.copytree(ROOT / "src", self.source / "vksquare")
+        self.assertEqual(embed(ROOT / "examples/heat/heat.comp", self.source / "heat.spv.h").code, 0)
+        (self.source / "heat.c").write_text(
+            "#include <vulkan/vulkan.h>\n#undef VK_EXT_shader_atomic_float2\n#undef __SSE2__\n"
+            + (ROOT / "examples/heat/heat.c").read_text())
+        compile_c(self.source / "heat", *STRICT, self.source / "heat.c")
+        self.assertIn("matches the CPU", succeed(["./heat"], cwd=self.source).out)
+
     def test_the_header_has_the_same_structs(self):
         def structs(*files):
             text = re.sub(r"//.*", "", "".join((ROOT / file).read_text() for file in files))

@@ -7,6 +7,8 @@ from examples.test_examples import EXAMPLES
 from harness import ROOT, succeed
 from projects import ProjectTest, RecipeTest
 
+FETCHING = re.search(r"```cmake\n([^`]*FetchContent[^`]*)```", (ROOT / "docs/reuse.md").read_text())[1]
+
 
 def recipe(page):
     return re.search(r"```sh\n(mkdir vksquare\n.*?)```", (ROOT / "docs" / page).read_text(), re.S)[1]
@@ -38,20 +40,13 @@ class Recipe(RecipeTest):
 
 
 class Subproject(ProjectTest):
-    def check(self, how):
+    def check(self, project):
         shutil.copytree(ROOT / "examples/saxpy", self.source, dirs_exist_ok=True)
-        (self.source / "saxpy.c").rename(self.source / "main.c")  # the likeliest clash of names
-        shutil.copy(ROOT / "examples/histogram/histogram.c", self.source)
+        shutil.copy(ROOT / "examples/histogram/histogram.c", self.source / "main.c")  # a clash of names
         (self.source / "bystander.c").write_text("int main(void) { return 0; }\n")
-        (self.source / "CMakeLists.txt").write_text(f"""
-            cmake_minimum_required(VERSION 3.17)
-            project(parent C)
-            enable_testing()
-            {how}
-            add_executable(saxpy main.c)
-            target_link_libraries(saxpy PRIVATE vksquare::gpu)
-            vksquare_add_shader(saxpy saxpy.comp)
-            add_executable(histogram histogram.c)
+        project = project.replace("C)\n", "C)\nenable_testing()\n")
+        (self.source / "CMakeLists.txt").write_text(f"""{project}
+            add_executable(histogram main.c)
             target_link_libraries(histogram PRIVATE vksquare::gpu)
             vksquare_add_shader(histogram "{ROOT}/examples/histogram/histogram.comp")
             add_executable(bystander bystander.c)
@@ -73,7 +68,7 @@ class Subproject(ProjectTest):
 
     def test_add_subdirectory(self):
         self.copy_vksquare(self.source / "third party")
-        self.check('add_subdirectory("third party")')
+        self.check(re.sub(r"(?s)include\(Fetch.*Available\(vksquare\)", 'add_subdirectory("third party")', FETCHING))
 
     def test_fetch_content(self):
         origin = self.folder / "origin"
@@ -81,7 +76,4 @@ class Subproject(ProjectTest):
         for command in ["init -q", "add .", "-c user.name=test -c user.email=test commit -qm test",
                         "tag release"]:
             succeed(["git", *command.split()], cwd=origin)
-        self.check(f"""
-            include(FetchContent)
-            FetchContent_Declare(vksquare GIT_REPOSITORY "{origin.as_uri()}" GIT_TAG release)
-            FetchContent_MakeAvailable(vksquare)""")
+        self.check(FETCHING.replace("<repository>", origin.as_uri()).replace("<commit>", "release"))

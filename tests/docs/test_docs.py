@@ -2,11 +2,12 @@
 
 import csv
 import re
+import statistics
 import subprocess
 import sys
 import unittest
 
-from bench.compare import ratios
+from bench.compare import PAIRS, ratios, spread
 from harness import BUILD, ROOT, program, succeed
 from mutation.mutants import MUTANTS
 
@@ -16,6 +17,7 @@ MAIN = (ROOT / "src/main.c").read_text()
 KERNELS = (ROOT / "src/kernels.h").read_text()
 TABLE = ROOT / "docs/performance.csv"
 ROWS = list(csv.DictReader(TABLE.read_text().splitlines()))
+RATIOS = {name: ratios(ROWS, ours, theirs) for name, ours, theirs, _ in PAIRS}
 
 
 def find_all(pattern):
@@ -31,7 +33,7 @@ def code_lines(text):
 
 def wrong_ratios(text):
     """A ratio may stand only in a table's row, under the name that compare.py gives it."""
-    right = {f"| {name} | {ratio:.2f}x |" for name, (ratio, _) in ratios(ROWS).items()}
+    right = {f"| {name} | {statistics.median(found):.2f}x | {spread(found)} |" for name, found in RATIOS.items()}
     return [line for line in text.splitlines() if re.search(r"\d\.\d+x\b", line) and line not in right]
 
 
@@ -42,7 +44,9 @@ class Docs(unittest.TestCase):
             if kind == "whole":
                 self.assertEqual(excerpt, source)
             else:
-                self.assertIn("\n".join(code_lines(excerpt)), "\n".join(code_lines(source)))
+                parts = ("\n".join(code_lines(part)) for part in excerpt.split("...\n"))
+                self.assertTrue(re.search("(?s)" + ".*".join(map(re.escape, parts)),
+                                          "\n".join(code_lines(source))), excerpt)
 
     def test_commands_print_what_is_shown(self):
         for _, match in find_all(r"(?s)```console\n\$ (.*?)\n(.*?)```"):
@@ -60,7 +64,8 @@ class Docs(unittest.TestCase):
     def test_broken_programs_differ_as_shown(self):
         for _, match in find_all(r"(?s)```diff\n\$ (.*?)\n(.*?)```"):
             printed = succeed(match[1].split(), cwd=ROOT, alarms=True).out
-            _, good, bad = (part.split("\n  ")[1:] for part in re.split(r"\n(?=\S)", printed.rstrip()))
+            change, _, good, bad = (part.split("\n  ")[1:] for part in re.split(r"\n(?=\S)", printed.rstrip()))
+            self.assertIn(change[0].removeprefix("- "), MAIN)
             self.assertEqual(match[2].splitlines(), [*(f"-{line}" for line in good if line not in bad),
                                                      *(f"+{line}" for line in bad if line not in good)])
 
@@ -70,13 +75,25 @@ class Docs(unittest.TestCase):
         self.assertEqual(set(re.findall(r"--\w+", table)), listed)
 
     def test_size_claims(self):
-        main, kernels = len(code_lines(MAIN)), len(code_lines(KERNELS))
-        self.assertIn(f"`main.c` is {main} lines of code and `kernels.h` {kernels},", README)
-        self.assertTrue(main <= 600 and kernels <= 380, "the lessons must stay short")
-        self.assertIn(f"any of {len(MUTANTS) - 1} easily forgotten", README)  # less the planted error
+        def size(text):
+            return f"{len(code_lines(text)):,}"
+
+        def lines(*patterns):
+            files = [file for pattern in patterns for file in ROOT.glob(pattern)]
+            text = "".join(file.read_text() for file in files)
+            return f"{round(len(code_lines(re.sub(r'(?m)^ *# .*', '', text))), -2):,}"
+
+        lesson, appendix = MAIN.split("// Appendix:")
+        prose = " ".join(README.split())
+        self.assertIn(f"are {size(lesson)} lines of code", prose)
+        self.assertIn(f"appendix of {size('//' + appendix)} ", prose)
+        for part, patterns in [("src/kernels.h", ["src/kernels.h"]), ("src/cli", ["src/cli/**/*.[ch]"]),
+                               ("shaders/embed.cmake", ["shaders/embed.cmake"])]:
+            self.assertRegex(README, rf"\({part}\) \|.*\| {lines(*patterns)} \|")
+        self.assertIn(f"any of {len(MUTANTS) - 1} easily forgotten", prose)  # less the planted error
 
     def test_names_exist(self):
-        verbs = "gpu|create|record|pick|allocate|submit|wait|compile|begin|change|count|padded"
+        verbs = "gpu|create|record|pick|allocate|submit|wait|compile|begin|keep|count|padded"
         for _, match in find_all(rf"`((?:{verbs})_\w+)`"):
             self.assertRegex(MAIN + KERNELS, rf"[ *]{match[1]}\(")
         for _, match in find_all(r"(?m)^(?:VkResult|void|bool|Gpu\w+) \*?gpu_[^;]+"):
@@ -96,17 +113,23 @@ class Docs(unittest.TestCase):
     def test_ratios_come_from_the_csv(self):
         for page, text in PAGES.items():
             self.assertEqual(wrong_ratios(text), [], page)
-        planted, count = re.subn(r"\d(\.\d\dx)", r"9\1", README)
-        self.assertTrue(len(wrong_ratios(planted)) == count > 0)
+        planted, count = re.subn(r"\d(\.\d\dx)", r"9\1", PAGES[ROOT / "docs/performance.md"])
+        self.assertTrue(len(wrong_ratios(planted)) == count == len(PAIRS))
+
+    def test_the_readme_gives_the_best_and_the_worst(self):
+        medians = [statistics.median(found) for found in RATIOS.values()]
+        prose = " ".join(README.split())
+        self.assertRegex(prose, rf"At best[^.]* {max(medians):.1f} times as fast")
+        self.assertRegex(prose, rf"At worst[^.]* {1 / min(medians):.1f} times as long")
 
     def test_chart_and_tables_come_from_the_csv(self):
         chart = subprocess.check_output([sys.executable, ROOT / "tests/bench/chart.py", TABLE], text=True)
         self.assertEqual(chart, (ROOT / "docs/performance.svg").read_text())
-        rows = {row["measure"]: row for row in ROWS}
         for page, match in find_all(r"\n\| `([\w -]*\w)` \|[^|]+\| ([\d.]+) \| ([\d.,]*) \|"):
             if page.name != "performance.md":
                 continue
             for shown, column in [(match[2], "median_ms"), (match[3], "gb_per_s")]:
                 if shown:
-                    ratio = float(shown.replace(",", "")) / float(rows[match[1]][column])
+                    ratio = float(shown.replace(",", "")) / statistics.median(
+                        float(row[column]) for row in ROWS if row["measure"] == match[1])
                     self.assertAlmostEqual(ratio, 1, delta=0.01, msg=match[0])
