@@ -439,6 +439,7 @@ function(read_constant instruction)
     note_formula(formula_${id} "vksquare_constant(constants, ${SpecId_${id}}U, ${literal})")
     note(origin_${id} "constant ${SpecId_${id}}")
     note(constant_type_${SpecId_${id}} ${type})
+    note(constant_default_${SpecId_${id}} ${value_${id}})
     add_to(constant_ids ${SpecId_${id}})
   else()
     note(formula_${id} ${literal})
@@ -1351,7 +1352,8 @@ function(find_other_misfits)
     add_to(misfits "It leaves its workgroup's y or z open and reads those ids, so it is not \
 one-dimensional as gpu_run is: use kernels.h")
   endif()
-  if(DEFINED constant_type_0 AND NOT workgroup_id_x STREQUAL 0)
+  if(DEFINED constant_type_0 AND NOT workgroup_id_x STREQUAL 0
+     AND NOT constant_default_0 EQUAL workgroup_size)
     add_to(misfits "It has a use of its own for constant_id 0, which gpu_open sets to the workgroup \
 size: take another id, or use kernels.h")
   endif()

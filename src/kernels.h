@@ -801,10 +801,9 @@ static VkResult check_binding(const GpuStream *stream, const GpuKernel *kernel, 
     }
     TRY(check_limit("maxStorageBufferRange", limits->maxStorageBufferRange, array->size, name));
     if (array->offset % alignment != 0)
-        REFUSE(
-            "%s: the slice for binding %u is misaligned: its offset is %zu, and this device needs "
-            "a multiple of %" PRIu64 ". A multiple of 256 suits every device",
-            name, number, array->offset, alignment);
+        REFUSE("%s: the slice for binding %u is misaligned: its offset is %zu, and this device "
+               "needs a multiple of %" PRIu64 ". A multiple of 256 suits every device",
+               name, number, array->offset, alignment);
     if (array->size == 0)
         REFUSE("%s: the slice for binding %u is empty", name, number);
     if (array->size < kernel->least_sizes[number])
@@ -824,12 +823,9 @@ static void warn_of_slips(GpuKernel *kernel, uint32_t array_count, const GpuAcce
     const char *name = kernel->facts->name;
     if (array_count > shader->binding_count && !kernel->told_of_bindings) {
         kernel->told_of_bindings = true;
-        report(VK_SUCCESS,
-               "%s: warning: the launch has %u arrays for %u bindings, so the rest are "
-               "not used: %s",
-               name, array_count, shader->binding_count,
-               shader->doubled ? shader->doubled
-                               : "no harm, if an optimiser took out their bindings");
+        const char *hint = "no harm, if an optimiser took out their bindings";
+        report(VK_SUCCESS, "%s: warning: %u arrays for %u bindings, so the rest are not used: %s",
+               name, array_count, shader->binding_count, shader->doubled ? shader->doubled : hint);
     }
     for (uint32_t i = 0; i < count && !kernel->told_of_unwritten; i++) {
         const GpuArray *array = accesses[i].array;

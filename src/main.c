@@ -7,7 +7,7 @@
 // Vulkan calls the GPU the device and the CPU the host.
 //
 // There are six steps, in this order: instance, device, buffers, pipeline, dispatch, readback. The
-// main function at the end uses them to square 0 to 9. The data takes one of two paths:
+// main function after them uses them to square 0 to 9. The data takes one of two paths:
 //
 //              host memory                 the device                 host memory
 //   direct:    gpu.input ------------------> shader ------------------> gpu.output

@@ -68,7 +68,8 @@ class Subproject(ProjectTest):
 
     def test_add_subdirectory(self):
         self.copy_vksquare(self.source / "third party")
-        self.check(re.sub(r"(?s)include\(Fetch.*Available\(vksquare\)", 'add_subdirectory("third party")', FETCHING))
+        self.check(re.sub(r"(?s)include\(Fetch.*Available\(vksquare\)", 'add_subdirectory("third party")',
+                          FETCHING))
 
     def test_fetch_content(self):
         origin = self.folder / "origin"

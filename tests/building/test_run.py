@@ -68,7 +68,8 @@ class RunScript(ProjectTest):
 
     def test_a_stage_that_stalls_is_ended_and_named(self):
         self.provide("timeout", shutil.which("timeout"))
-        result = self.shell('. "the source/.scripts/common.sh"; within 9 quick sleep 0 && within 0.1 nap sleep 9')
+        result = self.shell('. "the source/.scripts/common.sh"; '
+                            'within 9 quick sleep 0 && within 0.1 nap sleep 9')
         self.assertEqual((result.code, result.err), (124, "Gave up after 0.1 seconds: nap\n"))
 
     def test_a_failed_build_says_why_and_runs_nothing(self):

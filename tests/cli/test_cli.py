@@ -30,7 +30,8 @@ class Squares(unittest.TestCase):
         assert_squares(vksquare("[1,2,", "3.0]", "5", "100"), [1, 2, 3, 5, 100])
 
     def test_separate_arguments_are_separate_numbers(self):
-        for arguments, notes in [("5 007", 1), ("3 -1 000 000", 1), ("001 100 002", 0), ("1234 007", 0), ("5 07", 0)]:
+        for arguments, notes in [("5 007", 1), ("3 -1 000 000", 1), ("001 100 002", 0),
+                                 ("1234 007", 0), ("5 07", 0)]:
             result = vksquare(*arguments.split())
             assert_squares(result, [int(word) for word in arguments.split()])
             self.assertEqual(result.err.count("are read as two numbers"), notes, arguments)

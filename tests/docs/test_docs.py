@@ -33,7 +33,8 @@ def code_lines(text):
 
 def wrong_ratios(text):
     """A ratio may stand only in a table's row, under the name that compare.py gives it."""
-    right = {f"| {name} | {statistics.median(found):.2f}x | {spread(found)} |" for name, found in RATIOS.items()}
+    right = {f"| {name} | {statistics.median(found):.2f}x | {spread(found)} |"
+             for name, found in RATIOS.items()}
     return [line for line in text.splitlines() if re.search(r"\d\.\d+x\b", line) and line not in right]
 
 
@@ -64,7 +65,8 @@ class Docs(unittest.TestCase):
     def test_broken_programs_differ_as_shown(self):
         for _, match in find_all(r"(?s)```diff\n\$ (.*?)\n(.*?)```"):
             printed = succeed(match[1].split(), cwd=ROOT, alarms=True).out
-            change, _, good, bad = (part.split("\n  ")[1:] for part in re.split(r"\n(?=\S)", printed.rstrip()))
+            change, _, good, bad = (part.split("\n  ")[1:]
+                                    for part in re.split(r"\n(?=\S)", printed.rstrip()))
             self.assertIn(change[0].removeprefix("- "), MAIN)
             self.assertEqual(match[2].splitlines(), [*(f"-{line}" for line in good if line not in bad),
                                                      *(f"+{line}" for line in bad if line not in good)])

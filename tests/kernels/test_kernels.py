@@ -46,7 +46,8 @@ class AnyDriver(unittest.TestCase):
     def test_a_program_takes_over_the_messages(self):
         result = run_case("own_log")
         self.assertEqual(result.err, "")
-        self.assertRegex(result.out, r'\A-8: no device matches .*\n(  \d: .*\n)+0: step.comp: warning: .*\n\Z')
+        self.assertRegex(result.out,
+                         r'\A-8: no device matches .*\n(  \d: .*\n)+0: step.comp: warning: .*\n\Z')
 
     def test_shaders(self):
         for case in SHADERS:
@@ -109,7 +110,8 @@ class Strict(unittest.TestCase):
 
     def test_random_commands_on_every_profile(self):
         for profile in PROFILES:
-            self.assertEqual([line for line in messages("random_commands", profile) if "guard is off" not in line],
+            self.assertEqual([line for line in messages("random_commands",
+                                                        profile) if "guard is off" not in line],
                              [], profile)
 
     def test_only_a_cpu_is_not_polled(self):

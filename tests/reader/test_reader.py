@@ -81,8 +81,8 @@ QUESTIONED = {
         ("sep=;\na;b\n1 234 567;5", [1, 234, 567, 5], 3),
     ],
 }
-ERROR_CELLS = ["#NUM!", "#N/A", "#NV", "#\u00a1VALOR!", "#\u0417\u041d\u0410\u0427!", "#\u041d/\u0414", "#N/D",
-               "#JM\u00c9NO?", "#DIV/0!", "#BA\u015eV!"]
+ERROR_CELLS = ["#NUM!", "#N/A", "#NV", "#\u00a1VALOR!", "#\u0417\u041d\u0410\u0427!", "#\u041d/\u0414",
+               "#N/D", "#JM\u00c9NO?", "#DIV/0!", "#BA\u015eV!"]
 
 # By the cause that the message names: the text, the numbers before the fault, and what is quoted.
 REFUSED = {
@@ -192,8 +192,8 @@ class Examples(ReaderTest):
                 with self.subTest(cause, text=text):
                     result = self.read_in_pieces(text)
                     self.assertEqual((result.code, result.out), (2, lines(numbers)))
-                    self.assertRegex(result.err, rf'\A({NOTE})*({DOUBT})?vksquare: line \d: "{re.escape(quoted)}" '
-                                                 rf".*{cause}.*\n\Z")
+                    self.assertRegex(result.err, rf'\A({NOTE})*({DOUBT})?vksquare: line \d: '
+                                                 rf'"{re.escape(quoted)}" .*{cause}.*\n\Z')
 
     def test_questioned(self):
         for doubt, examples in QUESTIONED.items():

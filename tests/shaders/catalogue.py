@@ -99,7 +99,11 @@ RIGHT = {
                                  more="layout(binding = 1) readonly buffer V { int again[]; };"),
     "chain_of_constants": Shader(
         more="layout(constant_id = 1) const uint k0 = 3;"
-             + "".join(f"const uint k{n + 1} = k{n} | k{n} & {n};" for n in range(60)), body="r[i] = k60 * a[i];"),
+             + "".join(f"const uint k{n + 1} = k{n} | k{n} & {n};" for n in range(60)),
+             body="r[i] = k60 * a[i];"),
+    "constant_0_beside_a_fixed_size": Shader(
+        size="local_size_x = 8", more="layout(constant_id = 0) const uint WIDTH = 8;",
+        body="r[gl_WorkGroupID.x * WIDTH + gl_LocalInvocationID.x] = 3 * a[i];"),
     "unused_float_first": Shader(push=push("float spare; uint n;"), params=4, capacity=10, guard="i < n"),
     "no_push_block": Shader(push="", guard="i < a.length()"),
     "signed_count": Shader(push=push("int count;")),
@@ -117,7 +121,8 @@ RIGHT = {
 
 # These are right, but a wrong one could look the same.
 DOUBTFUL = {
-    "part_by_a_variable": Shader(push=push("uint count; uint k[8];"), params=8, body="r[i] = k[i % 2] * a[i];",
+    "part_by_a_variable": Shader(push=push("uint count; uint k[8];"), params=8,
+                                 body="r[i] = k[i % 2] * a[i];",
                                  gives=lambda i: 10 * i, says="may read params past params_size"),
     "part_of_a_copy": Shader(push="struct K { uint a, b; };" + push("uint count; K k;"), params=4,
                              body="K copy = k; r[i] = copy.a * a[i];", gives=lambda i: 10 * i,
@@ -215,7 +220,8 @@ REFUSED = {
     "long_subgroups": Shader(extension=f"{INT64} {ARITHMETIC} EXT_shader_subgroup_extended_types_int64",
                              body="r[i] = uint(subgroupAdd(uint64_t(a[i])));",
                              says="shaderSubgroupExtendedTypes"),
-    "long_vote": Shader(extension=f"{INT64} KHR_shader_subgroup_vote EXT_shader_subgroup_extended_types_int64",
+    "long_vote": Shader(extension=f"{INT64} KHR_shader_subgroup_vote "
+                                  "EXT_shader_subgroup_extended_types_int64",
                         body="r[i] = uint(subgroupAllEqual(uint64_t(a[i])));",
                         says="shaderSubgroupExtendedTypes"),
     "addresses": Shader(extension="EXT_buffer_reference", says="PhysicalStorageBufferAddresses",
@@ -246,7 +252,8 @@ PADDED = {
     "uniform_floats": Shader(a="layout(binding = 0) uniform A { uint a[4]; };", warns="16 bytes.* 4-byte"),
     "one_mat3": Shader(a="layout(binding = 0) uniform A { mat3 m; };", body="r[i] = uint(m[1].y);",
                        warns="in A, each column of a matrix .* 16 bytes.* 12"),
-    "pushed_mat3": Shader(push=push("uint count; mat3 m;"), body="r[i] = uint(m[1].y);", warns="16 bytes.* 12"),
+    "pushed_mat3": Shader(push=push("uint count; mat3 m;"), body="r[i] = uint(m[1].y);",
+                          warns="16 bytes.* 12"),
     "uniform_mat2": Shader(a="layout(binding = 0) uniform A { mat2 m; };", body="r[i] = uint(m[1].y);",
                            warns="16 bytes.* 8"),
     "filled_vec3": Shader(**entries("struct S { vec3 p; float m; };", "S"), body=COPY),

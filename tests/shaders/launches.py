@@ -88,7 +88,8 @@ SLIPS = {
         "1 a12 a4 a4", [0], "3 arrays for 2 bindings.*X and Y share binding 0"),
     "registers": Launch(HLSL.format("int") + "[numthreads(1, 1, 1)] void main() { o[0] = a[1]; }", "1 a8 a4",
                         [0], "o and a share binding 0.*t0 and u0", suffix="hlsl"),
-    "append_counter": Launch("AppendStructuredBuffer<int> o; [numthreads(1, 1, 1)] void main() { o.Append(7); }",
+    "append_counter": Launch("AppendStructuredBuffer<int> o;"
+                             "[numthreads(1, 1, 1)] void main() { o.Append(7); }",
                              "1 a4", [7], "o and o@count share binding 0.*counter", suffix="hlsl"),
 }
 
@@ -98,9 +99,11 @@ FEATURES = {
     "add_in_shared": Launch(
         f"{ATOMICS}{ADD} void main() {{ s = 0; barrier(); atomicAdd(s, 0.5); barrier(); o[0] = s; }}",
         "4 a4", floats(2), needs="shaderSharedFloat32AtomicAdd"),
-    "float_maximum": Launch(f"{ATOMICS}{ADD} void main() {{ atomicMax(o[0], gl_LocalInvocationID.x); }}", "4 a4",
+    "float_maximum": Launch(f"{ATOMICS}{ADD} void main() {{ atomicMax(o[0], gl_LocalInvocationID.x); }}",
+                            "4 a4",
                             floats(3), needs="shaderBufferFloat32AtomicMinMax"),
-    "float_exchange": Launch(f"{ATOMICS}{ADD} void main() {{ atomicExchange(o[0], 1.5); }}", "4 a4", floats(1.5),
+    "float_exchange": Launch(f"{ATOMICS}{ADD} void main() {{ atomicExchange(o[0], 1.5); }}", "4 a4",
+                             floats(1.5),
                              needs="shaderBufferFloat32Atomics"),
     "double_add": Launch(f"{ATOMICS}{out(0, 'double')} void main() {{ o[0] = 0; atomicAdd(o[0], 2.0lf); }}",
                          "1 a8", [0, 0x40000000], needs="Float64|shaderBufferFloat64AtomicAdd"),

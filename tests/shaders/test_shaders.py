@@ -220,9 +220,11 @@ class Modules(unittest.TestCase):
     def test_the_header_grows_no_faster_than_the_module(self):
         def header_size(depth):
             constants = "".join(f"const uint k{n + 1} = k{n} ^ (k{n} >> 3);" for n in range(4 * depth))
-            structs = "".join(f"struct S{n + 1} {{ S{n} a; uint between[N]; S{n} b; }};" for n in range(depth))
-            shader = Shader(more=f"layout(constant_id = 1) const uint N = 1; const uint k0 = N + 0; {constants}"
-                                 f"struct S0 {{ uint x[k{4 * depth}]; }}; {structs} shared S{depth} s;",
+            structs = "".join(f"struct S{n + 1} {{ S{n} a; uint between[N]; S{n} b; }};"
+                              for n in range(depth))
+            shader = Shader(more=f"layout(constant_id = 1) const uint N = 1; const uint k0 = N + 0;"
+                                 f"{constants} struct S0 {{ uint x[k{4 * depth}]; }};"
+                                 f"{structs} shared S{depth} s;",
                             first="s.between[0] = 1;")
             (self.folder / "k.comp").write_text(shader.text())
             self.assertEqual(embed(self.folder / "k.comp").code, 0)
