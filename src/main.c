@@ -822,8 +822,12 @@ static inline void gpu_close(Gpu *gpu) {
 
 #include "square.spv.h" // the array square_spirv, which the build makes from shaders/square.comp
 
-#ifdef VKSQUARE_CLI // defined by the build if the optional command line is there
+// The optional command line, in src/cli, joins main at two calls. Without it, they do nothing.
+#ifdef VKSQUARE_CLI
 #include "cli/cli.h"
+#else
+#define cli_read_arguments(argc, argv, config) ((void)(argc), (void)(argv))
+#define cli_name_device(gpu, result) ((void)(result))
 #endif
 
 static void print_row(const char *label, const int32_t *numbers, uint32_t count) {
@@ -849,15 +853,13 @@ int main(int argc, char **argv) {
         .input_count = 1, // its input is binding 0, and its output binding 1
         .capacity = count,
     };
+    cli_read_arguments(argc, argv,
+                       &config); // given numbers of your own, it squares those and exits
 
     // Open: steps 1 to 4.
     Gpu gpu;
-#ifdef VKSQUARE_CLI
-    VkResult result = cli_open(&gpu, &config, argc, argv); // reads the arguments, then gpu_open
-#else
-    (void)argc, (void)argv;
     VkResult result = gpu_open(&gpu, &config);
-#endif
+    cli_name_device(&gpu, result);
 
     if (result == VK_SUCCESS) {
         // Fill the input in place: this pointer leads to memory that the device can reach.

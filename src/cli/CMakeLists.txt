@@ -1,4 +1,4 @@
-# Adds the command line to the demo. VKSQUARE_CLI makes the main in main.c call cli_open.
+# Adds the command line to the demo. VKSQUARE_CLI makes the main in main.c call it.
 add_library(vksquare-cli OBJECT EXCLUDE_FROM_ALL
             arguments.c cli.c devices.c input.c options.c output.c squares.c
             reader/ambiguity.c reader/excerpt.c reader/number.c reader/reader.c reader/syntax.c

@@ -87,18 +87,20 @@ static void finish_demo(void) {
         fputs("vksquare: standard input was not read; to square it, give -: vksquare -\n", stderr);
 }
 
-VkResult cli_open(struct Gpu *gpu, const struct GpuConfig *config, int argc, char **argv) {
+void cli_read_arguments(int argc, char **argv, struct GpuConfig *config) {
     Options options;
     Status status = parse_options(argc, argv, &options);
     if (status != STATUS_OK)
         exit((int)status);
     if (options.action != SQUARE || options.operand_count > 0)
         exit((int)run(&options));
-
+    choose_device(config, &options);
     demo_input = input_standard();
-    status = open_device(gpu, config, &options);
+}
+
+void cli_name_device(struct Gpu *gpu, VkResult result) {
+    Status status = name_device(gpu, result);
     if (status != STATUS_OK)
         exit((int)status);
     atexit(finish_demo);
-    return VK_SUCCESS;
 }

@@ -1,4 +1,4 @@
-// Where the command line joins the demo: the main in main.c calls this in place of gpu_open.
+// Where the command line joins the demo: the main in main.c calls these around gpu_open.
 
 #ifndef VKSQUARE_CLI_H
 #define VKSQUARE_CLI_H
@@ -8,9 +8,11 @@
 struct Gpu;
 struct GpuConfig;
 
-// If the arguments ask for something other than the demo, does that and exits. Otherwise calls
-// gpu_open, with --device and --staged applied to the config, and names the device. If that fails,
-// it gives advice and exits.
-VkResult cli_open(struct Gpu *gpu, const struct GpuConfig *config, int argc, char **argv);
+// If the arguments ask for something other than the demo, does that and exits. Otherwise applies
+// --device and --staged to the config, and returns.
+void cli_read_arguments(int argc, char **argv, struct GpuConfig *config);
+
+// Names the device. If gpu_open failed, gives advice, closes the Gpu and exits.
+void cli_name_device(struct Gpu *gpu, VkResult result);
 
 #endif

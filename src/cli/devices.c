@@ -45,13 +45,14 @@ Status list_devices(void) {
     return status;
 }
 
-Status open_device(Gpu *gpu, const GpuConfig *config, const Options *options) {
-    GpuConfig chosen = *config;
+void choose_device(GpuConfig *config, const Options *options) {
     if (options->device)
-        chosen.device = options->device;
+        config->device = options->device;
     if (options->staged)
-        chosen.staged = true;
-    VkResult result = gpu_open(gpu, &chosen);
+        config->staged = true;
+}
+
+Status name_device(Gpu *gpu, VkResult result) {
     if (result != VK_SUCCESS) {
         gpu_close(gpu);
         return explain_failure(result);

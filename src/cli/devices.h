@@ -3,6 +3,8 @@
 #ifndef VKSQUARE_DEVICES_H
 #define VKSQUARE_DEVICES_H
 
+#include <vulkan/vulkan.h>
+
 #include "options.h"
 #include "status.h"
 
@@ -11,8 +13,10 @@ struct GpuConfig;
 
 Status list_devices(void);
 
-// gpu_open, with --device and --staged applied to the config. Names the device, or else gives
-// advice and leaves the Gpu closed.
-Status open_device(struct Gpu *gpu, const struct GpuConfig *config, const Options *options);
+// Applies --device and --staged.
+void choose_device(struct GpuConfig *config, const Options *options);
+
+// After gpu_open: names the device, or else gives advice and closes the Gpu.
+Status name_device(struct Gpu *gpu, VkResult result);
 
 #endif

@@ -25,11 +25,11 @@ typedef struct Stream {
     Batch *batch;
 } Stream;
 
-static const GpuConfig CONFIG = {
-    .shader = CHECKED_SQUARE_SHADER,
-    .input_count = 1,
-    .capacity = BATCH_SIZE,
-};
+static Status open_gpu(Gpu *gpu, const Options *options) {
+    GpuConfig config = {.shader = CHECKED_SQUARE_SHADER, .input_count = 1, .capacity = BATCH_SIZE};
+    choose_device(&config, options);
+    return name_device(gpu, gpu_open(gpu, &config));
+}
 
 // Squares and prints the numbers in hand.
 static void answer(Batch *batch) {
@@ -65,7 +65,7 @@ static Status square_all(Batch *batch, Source source, Origin origin) {
 Status square_arguments(const Options *options) {
     Batch batch = {.status = STATUS_OK};
     Arguments arguments = {.words = options->operands};
-    Status status = open_device(&batch.gpu, &CONFIG, options);
+    Status status = open_gpu(&batch.gpu, options);
     if (status == STATUS_OK)
         status = square_all(&batch, arguments_source(&arguments), FROM_ARGUMENTS);
     gpu_close(&batch.gpu);
@@ -84,7 +84,7 @@ Status square_input(const Options *options, Input *input) {
     Batch batch = {.status = STATUS_OK};
     Stream stream = {.input = input, .batch = &batch};
     Source source = {.read = read_stream, .context = &stream};
-    Status status = open_device(&batch.gpu, &CONFIG, options);
+    Status status = open_gpu(&batch.gpu, options);
     if (status == STATUS_OK)
         status = square_all(&batch, source, FROM_FILE);
     gpu_close(&batch.gpu);
