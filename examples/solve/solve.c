@@ -7,7 +7,7 @@
 #include "multiply.spv.h"
 
 enum { N = 1024, MOST_STEPS = 200 };
-static const size_t SIZE = N * sizeof(float); // a multiple of 256, so every slice can be bound
+static const size_t BYTES = N * sizeof(float); // a multiple of 256, so every slice can be bound
 
 typedef struct Solver {
     GpuStream stream;
@@ -41,15 +41,15 @@ int main(void) {
     s.multiply = gpu_kernel(&s.stream, &shaders[0], NULL, 0);
     s.dot = gpu_kernel(&s.stream, &shaders[1], NULL, 0);
     s.combine = gpu_kernel(&s.stream, &shaders[2], NULL, 0);
-    GpuArray *all = gpu_device_array(&s.stream, 4 * SIZE + sizeof(float));
-    s.x = gpu_slice(all, 0, SIZE);        // the answer so far
-    s.r = gpu_slice(all, SIZE, SIZE);     // what is left over: b - A x
-    s.p = gpu_slice(all, 2 * SIZE, SIZE); // the direction of the next step
-    s.q = gpu_slice(all, 3 * SIZE, SIZE); // A p
-    s.scalar = gpu_slice(all, 4 * SIZE, sizeof(float));
+    GpuArray *all = gpu_device_array(&s.stream, 4 * BYTES + sizeof(float));
+    s.x = gpu_slice(all, 0, BYTES);         // the answer so far
+    s.r = gpu_slice(all, BYTES, BYTES);     // what is left over: b - A x
+    s.p = gpu_slice(all, 2 * BYTES, BYTES); // the direction of the next step
+    s.q = gpu_slice(all, 3 * BYTES, BYTES); // A p
+    s.scalar = gpu_slice(all, 4 * BYTES, sizeof(float));
     gpu_zero(&s.stream, &s.x);
-    gpu_write(&s.stream, &s.r, b, SIZE);
-    gpu_copy(&s.stream, &s.p, &s.r, SIZE);
+    gpu_write(&s.stream, &s.r, b, BYTES);
+    gpu_copy(&s.stream, &s.p, &s.r, BYTES);
 
     uint32_t steps = 0;
     for (float error = dot(&s, &s.r, &s.r); error > 1e-8F && steps < MOST_STEPS; steps++) {
@@ -62,7 +62,7 @@ int main(void) {
         error = dot(&s, &s.r, &s.r);
         combine(&s, error / previous, &s.p, 1, &s.r);
     }
-    bool ok = gpu_read(&s.stream, x + 1, &s.x, SIZE) == VK_SUCCESS && steps < MOST_STEPS;
+    bool ok = gpu_read(&s.stream, x + 1, &s.x, BYTES) == VK_SUCCESS && steps < MOST_STEPS;
     gpu_disconnect(&s.stream);
 
     for (uint32_t i = 0; ok && i < N; i++) {

@@ -139,7 +139,8 @@ static void run_seed(uint64_t seed, size_t size, uint32_t command_count) {
         model.bytes[i] = malloc(size);
         scramble(&model, model.bytes[i], size);
         gpu_write(&stream, model.arrays[i], model.bytes[i], size);
-        note(&model, 0, 1U << i);
+        for (size_t done = 0; done < size; done += GPU_STAGING_SIZE)
+            note(&model, 0, 1U << i); // each piece is a command
     }
     for (uint32_t i = 0; i < command_count; i++)
         random_command(&model);
