@@ -325,8 +325,7 @@ static void keep_order(GpuStream *stream, const GpuAccess *accesses, uint32_t co
     for (uint32_t i = 0; i < count; i++)
         needs_barrier |= is_hazard(accesses[i], stream->phase);
     if (needs_barrier) {
-        // VK_ACCESS_MEMORY_READ_BIT and its twin would be shorter, but cost twice as much on
-        // NVIDIA.
+        // VK_ACCESS_MEMORY_READ_BIT and its twin are shorter, but cost twice as much on NVIDIA.
         VkAccessFlags reads =
             VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
         record_barrier(stream->commands, GPU_STAGES, GPU_WRITES, GPU_STAGES, reads | GPU_WRITES);
@@ -461,8 +460,7 @@ static inline void gpu_free_array(GpuStream *stream, GpuArray *array) {
         destroy_storage(stream, storage);
 }
 
-// A view of `size` bytes, from `offset` on. If they are not there, the command that gets it says
-// so.
+// A view of `size` bytes, from `offset` on. One that is out of range is refused where it is used.
 static inline GpuArray gpu_slice(GpuArray *array, size_t offset, size_t size) {
     GpuArray slice = {.size = size, .offset = offset};
     if (!array)

@@ -853,8 +853,8 @@ int main(int argc, char **argv) {
         .input_count = 1, // its input is binding 0, and its output binding 1
         .capacity = count,
     };
-    cli_read_arguments(argc, argv,
-                       &config); // given numbers of your own, it squares those and exits
+    // Given numbers of your own, the command line squares those instead, and exits.
+    cli_read_arguments(argc, argv, &config);
 
     // Open: steps 1 to 4.
     Gpu gpu;
