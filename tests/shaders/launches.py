@@ -115,7 +115,7 @@ FEATURES = {
                             "void main() { atomicAdd(o[0], gl_WorkGroupSize.y); }", "3 a4 c0=3 c4=2", [12],
                             options=["--target-env", "vulkan1.3"]),
     "opencl": Launch(OPENCL, "8 a32 a4 a32 c0=4 c3=4 p0 p0 p0 p0 p10", [30, 0, 10, 0, 70, 0, 50, 0],
-                     needs="VariablePointersStorageBuffer", suffix="spvasm", entry_point="scale"),
+                     needs="VariablePointers", suffix="spvasm", entry_point="scale"),
 }
 
 ALL = {**SIZES, **SLIPS, **FEATURES}
