@@ -234,19 +234,20 @@ static VkResult submit_for_host(GpuStream *stream) {
     return submit_lane(stream);
 }
 
-// A thread that sleeps on a fence takes longer to wake than a small launch takes to run. So we ask
-// for about half a millisecond first, unless the device is the CPU, and needs the core itself.
+// A thread that sleeps on a fence takes longer to wake than a small launch takes to run. So we poll
+// for about half a millisecond first, unless the device is the CPU, and needs the core itself. A
+// wait with a timeout of 0 is a poll, and on NVIDIA is a little quicker than vkGetFenceStatus.
 static VkResult wait_for_lane(const GpuStream *stream, GpuLane *lane) {
     if (!lane->is_running)
         return VK_SUCCESS;
     lane->is_running = false;
     bool is_cpu = stream->gpu.info.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-    for (uint32_t polls = is_cpu ? 0 : 1000; polls > 0; polls--) {
-        VkResult result = vkGetFenceStatus(stream->device, lane->batch.fence);
-        if (result != VK_NOT_READY)
-            return check_call(result, "vkGetFenceStatus");
-    }
-    return VK_CHECK(vkWaitForFences(stream->device, 1, &lane->batch.fence, VK_TRUE, UINT64_MAX));
+    VkResult result = VK_TIMEOUT;
+    for (uint32_t polls = is_cpu ? 0 : 400; polls > 0 && result == VK_TIMEOUT; polls--)
+        result = vkWaitForFences(stream->device, 1, &lane->batch.fence, VK_TRUE, 0);
+    if (result == VK_TIMEOUT)
+        result = vkWaitForFences(stream->device, 1, &lane->batch.fence, VK_TRUE, UINT64_MAX);
+    return check_call(result, "vkWaitForFences");
 }
 
 // Barrier, fence, invalidate.

@@ -11,8 +11,9 @@ typedef struct Calls {
 extern Calls calls;
 
 #define vkQueueSubmit(...) (calls.submits++, vkQueueSubmit(__VA_ARGS__))
-#define vkGetFenceStatus(...) (calls.polls++, vkGetFenceStatus(__VA_ARGS__))
-#define vkWaitForFences(...) (calls.waits++, vkWaitForFences(__VA_ARGS__))
+#define vkWaitForFences(device, count, fences, all, timeout)                                       \
+    ((timeout) == 0 ? calls.polls++ : calls.waits++,                                               \
+     vkWaitForFences(device, count, fences, all, timeout))
 #define vkInvalidateMappedMemoryRanges(...)                                                        \
     (calls.invalidates++, vkInvalidateMappedMemoryRanges(__VA_ARGS__))
 #define vkCmdPipelineBarrier(commands, from, to, ...)                                              \

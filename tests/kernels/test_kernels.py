@@ -181,11 +181,11 @@ class Faults(unittest.TestCase):
     def test_every_call(self):
         checked = checked_calls(ROOT / "src/main.c", ROOT / "src/kernels.h")
         failed = set(itertools.takewhile(bool, map(self.fail_call, itertools.count(1))))
-        # The first cannot fail. The others follow only a poll that times out, and a failure.
-        self.assertEqual(failed, checked - {"vkResetDescriptorPool", "vkWaitForFences", "vkDeviceWaitIdle"})
+        # The first cannot fail, and the second follows only a failure.
+        self.assertEqual(failed, checked - {"vkResetDescriptorPool", "vkDeviceWaitIdle"})
 
     def test_nothing_is_freed_while_it_runs(self):
-        for call in ["vkGetFenceStatus", "vkWaitForFences,devices=cpu"]:
+        for call in ["vkWaitForFences", "vkWaitForFences,devices=cpu"]:  # a poll, and a sleep
             self.assertEqual(self.fail_call(call, validate=True), call.partition(",")[0])
 
     def test_lost_device(self):
