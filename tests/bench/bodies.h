@@ -1,5 +1,4 @@
-// A step of the n-body example, which arithmetic bounds: its data and its check, for Vulkan and
-// CUDA.
+// The data and the check of an n-body step, for Vulkan and CUDA.
 #ifndef BENCH_BODIES_H
 #define BENCH_BODIES_H
 
