@@ -32,7 +32,7 @@ def draw(rows: list[dict[str, str]]) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
         f'viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="14" fill="{TEXT}">',
-        text(10, 24, "Kernel bandwidth in GB/s", ' font-size="17" font-weight="bold"'),
+        text(10, 24, "Bandwidth of the shader alone, in GB/s", ' font-size="17" font-weight="bold"'),
         text(10, 45, f"{rows[0]['device']}; bytes read plus bytes written, medians"),
     ]
     for i, (label, rate, colour) in enumerate(bars):
