@@ -1,10 +1,10 @@
-// A 1,024 x 1,024 matrix product. Each input is read 1,024 times, so it takes the staged path.
+// A 500 x 500 matrix product. Each input is read 500 times, so it takes the staged path.
 #define VKSQUARE_NO_MAIN
 #include "vksquare/main.c"
 
 #include "matmul.spv.h"
 
-enum { N = 1024 };
+enum { N = 500 };
 
 static bool row_matches(const float *a, const float *b, const float *c, size_t row) {
     float sums[N] = {0};

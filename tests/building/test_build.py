@@ -28,10 +28,11 @@ class Build(ProjectTest):
         # Nothing that only the tests need may be looked for.
         self.configure(f"-G{generator}", "-DCMAKE_DISABLE_FIND_PACKAGE_Python3=ON",
                        "-DCMAKE_CXX_COMPILER=/nonexistent", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
-        self.make()
         commands = (self.build / "compile_commands.json").read_text()
         self.assertRegex(commands, r"-O[23].*CMakeFiles/vksquare.dir")
         self.assertNotIn("-Werror", commands)
+        self.configure("-DCMAKE_C_FLAGS_RELEASE=-DNDEBUG")  # quicker, and the suite's own build is optimised
+        self.make()
         self.assertTrue((self.build / "vksquare-bench").exists())
         succeed(["cmake", "--install", self.build, "--prefix", self.folder / "installed"])
         succeed(["cpack", "-G", "TGZ"], cwd=self.build)

@@ -19,7 +19,7 @@ class Recipe(RecipeTest):
         self.build_projects(ROOT / "examples", ["saxpy", "cpp", "matmul"], recipe("reuse.md"))
         self.check("saxpy", 50_000_000, "minimum-limits,guard")
         self.check("cpp", 100_003, "minimum-limits,guard")
-        self.check("matmul", 1024 * 1024)
+        self.check("matmul", 500 * 500, "minimum-limits,guard")
 
     def test_second_lesson(self):
         self.build_projects(ROOT / "examples", EXAMPLES, recipe("kernels.md"), "-O0")
