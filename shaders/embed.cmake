@@ -1062,17 +1062,15 @@ function(note_buffer_size binding type)
 endfunction()
 
 # Two views of one buffer are a fair trick if each is an array, and their entries differ, as float[]
-# and vec4[] do. Anything else may be a slip: `alike` if they do not differ, or else `unlike`.
+# and vec4[] do. Anything else may be a slip.
 function(note_view binding name type)
   list(JOIN members_${type} _ members)
   set(entry "${entry_${members}}") # of its only member, if that is an array
   if(DEFINED view_${binding})
     add_to(doubled ${binding})
     note(pair_${binding} "${view_${binding}} and ${name}")
-    if(entry AND entry IN_LIST entries_${binding})
-      add_to(slips_${binding} alike)
-    elseif(NOT entry OR "block" IN_LIST entries_${binding})
-      add_to(slips_${binding} unlike)
+    if(NOT entry OR entry IN_LIST entries_${binding} OR "block" IN_LIST entries_${binding})
+      note(may_be_slip_${binding} ON)
     endif()
   endif()
   note(view_${binding} "${name}")
@@ -1321,8 +1319,8 @@ binding, number input_count")
   endif()
 endfunction()
 
-# Sets `doubled_text` if two buffers share a binding, and `doubt` too if that looks like a slip. It
-# must be one for gpu_open if an input is written, or if a line was copied and its number left out.
+# Sets `doubled_text` if two buffers share a binding, and `binding_doubt` too if that looks like a
+# slip. It is certain to be one only for gpu_open, and only if the shader then writes an input.
 function(judge_doubled_bindings)
   foreach(binding IN LISTS doubled)
     set(text "${pair_${binding}} share binding ${binding}, and so are one buffer. If they are meant \
@@ -1332,13 +1330,10 @@ to be two, give each its own number")
 letter, so t0 and u0 are both 0; and under glslang an append buffer's counter shares its binding")
     endif()
     note(doubled_text "${text}")
-    if(slips_${binding} OR first_skipped LESS output)
-      note(doubt "${text}")
+    if(may_be_slip_${binding} OR first_skipped LESS output)
+      note(binding_doubt "${text}")
     endif()
     if(binding LESS output AND written_at_${binding})
-      add_to(misfits "${text}")
-    elseif(alike IN_LIST slips_${binding} AND first_skipped LESS output
-           AND NOT written_at_${binding})
       add_to(misfits "${text}")
     endif()
   endforeach()
@@ -1349,8 +1344,9 @@ function(find_other_misfits)
   if(workgroup_y GREATER 1 OR workgroup_z GREATER 1)
     add_to(misfits "Its workgroup, ${shape}, is not one-dimensional as gpu_run is: use kernels.h")
   elseif(reads_y_or_z AND NOT "${workgroup_id_y}${workgroup_id_z}" STREQUAL "")
-    add_to(misfits "It leaves its workgroup's y or z open and reads those ids, so it is not \
-one-dimensional as gpu_run is: use kernels.h")
+    # A shader that folds all three ids into one index looks the same, and is right.
+    note(workgroup_doubt "it leaves its workgroup's y or z to a constant and reads those ids, but \
+under gpu_run y and z are always 0. For two or three dimensions, use kernels.h")
   endif()
   if(DEFINED constant_type_0 AND NOT workgroup_id_x STREQUAL 0
      AND NOT constant_default_0 EQUAL workgroup_size)
@@ -1383,7 +1379,8 @@ typedef struct GpuFacts {
     const char *const *features;
     int32_t input_count;
     const char *misfit;
-    const char *doubt;
+    const char *binding_doubt;
+    const char *workgroup_doubt;
     GpuSizes (*measure)(const VkSpecializationInfo *constants);
     uint64_t (*whole_entries)(const VkSpecializationInfo *constants, uint32_t binding,
                               uint64_t size);
@@ -1667,7 +1664,8 @@ static const GpuFacts @prefix@_facts = {
     .features = @prefix@_features,
     .input_count = @input_count@,
     .misfit = @misfit@,
-    .doubt = @doubt@,
+    .binding_doubt = @binding_doubt@,
+    .workgroup_doubt = @workgroup_doubt@,
     .measure = @prefix@_measure,
     .whole_entries = @prefix@_whole_entries,
     .for_kernels = &@prefix@_interface,
@@ -1708,7 +1706,7 @@ function(write_header words)
   write_misfit()
   write_bindings()
   write_encode_constant(encode_constant)
-  foreach(text title obstacle misfit doubt doubled_text)
+  foreach(text title obstacle misfit binding_doubt workgroup_doubt doubled_text)
     quote(${text} "${${text}}")
   endforeach()
   string(CONFIGURE "${TEMPLATE}" text @ONLY)

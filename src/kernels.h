@@ -608,8 +608,8 @@ static VkResult add_kernel(GpuStream *stream, const GpuShader *shader, const Gpu
         destroy_kernel(stream, kernel);
         return result;
     }
-    if (facts->doubt) {
-        report(VK_SUCCESS, "%s: warning: %s", facts->name, facts->doubt);
+    if (facts->binding_doubt) {
+        report(VK_SUCCESS, "%s: warning: %s", facts->name, facts->binding_doubt);
         kernel->told_of_bindings = true;
     }
     *made = kernel;

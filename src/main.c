@@ -905,7 +905,8 @@ typedef struct GpuFacts {
     const char *const *features; // the optional ones that it needs, and then NULL
     int32_t input_count;         // the one that fits it, or -1 if none does
     const char *misfit;          // what to say if the config has another
-    const char *doubt;           // what looks like a slip in its bindings, or NULL
+    const char *binding_doubt;   // what looks like a slip in its bindings, or NULL
+    const char *workgroup_doubt; // why it may be meant for more than one dimension, or NULL
     GpuSizes (*measure)(const VkSpecializationInfo *constants);
     // How far a buffer must grow from `size` to end with a whole entry of the shader's array.
     uint64_t (*whole_entries)(const VkSpecializationInfo *constants, uint32_t binding,
@@ -1035,8 +1036,10 @@ static VkResult apply_facts(const GpuFacts *facts, const GpuConfig *config, GpuS
     if (facts->input_count != (int32_t)config->input_count)
         REFUSE("%s: the config has input_count %u, but %s", facts->name, config->input_count,
                facts->misfit);
-    if (facts->doubt)
-        report(VK_SUCCESS, "%s: warning: %s", facts->name, facts->doubt);
+    if (facts->binding_doubt)
+        report(VK_SUCCESS, "%s: warning: %s", facts->name, facts->binding_doubt);
+    if (facts->workgroup_doubt)
+        report(VK_SUCCESS, "%s: warning: %s", facts->name, facts->workgroup_doubt);
 
     VkSpecializationInfo constants = workgroup_constant(&config->shader);
     *sizes = facts->measure(&constants);

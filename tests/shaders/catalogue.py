@@ -132,6 +132,14 @@ DOUBTFUL = {
     "two_views_and_an_unused_input": Shader(
         r=R.replace("= 1", "= 2"), inputs=2, more="layout(binding = 0) readonly buffer V { int v[]; };",
         body="r[i] = 2 * a[i] + v[i];", says="A and V share binding 0"),
+    "same_view_and_an_unused_input": Shader(
+        r=B_AND_R.replace("= 1", "= 0"), inputs=2, body="r[i] = 2 * a[i] + b[i];",
+        says="A and B share binding 0"),
+    "open_y_flattened": Shader(size="local_size_x_id = 0, local_size_y_id = 1",
+                               first="i += 512 * gl_GlobalInvocationID.y;", says="y and z are always 0"),
+    "open_z_flattened": Shader(size="local_size_x = 64, local_size_z_id = 2",
+                               first="uvec3 id = gl_GlobalInvocationID; i += 512 * id.z;",
+                               says="y and z are always 0"),
 }
 
 # By the minor version of SPIR-V. For 1.6, glslang gives the workgroup as a LocalSizeId.
@@ -163,8 +171,6 @@ REFUSED = {
     "output_first": Shader(a="layout(binding = 1) buffer A { uint a[]; };",
                            r="layout(binding = 0) buffer R { uint r[]; };", says="output is read-only"),
     "no_buffers": Shader(body="", says="uses no buffer.*output is read-only or missing"),
-    "doubled_input": Shader(r=B_AND_R.replace("= 1", "= 0"), inputs=2, body="r[i] = a[i] + b[i];",
-                            says="A and B share binding 0"),
     "doubled_output": Shader(r=B_AND_R.replace("= 2", "= 1"), inputs=2, body="r[i] = a[i] + b[i];",
                              says="R and B share binding 1"),
     "counter_on_input": Shader(more="layout(binding = 0) buffer C { uint c; };",
@@ -194,9 +200,6 @@ REFUSED = {
 
     "two_dimensions": Shader(size="local_size_x = 8, local_size_y = 8",
                              says="8 x 8 x 1, is not one-dimensional"),
-    "open_y": Shader(size="local_size_x_id = 0, local_size_y_id = 1",
-                     first="i = i % 32 + 32 * gl_GlobalInvocationID.y;",
-                     says="not one-dimensional"),
     "own_constant_0": Shader(size="local_size_x = 8", more="layout(constant_id = 0) const uint K = 3;",
                              body="r[i] = K * a[i];", says="a use of its own for constant_id 0"),
     "no_size": Shader(size="", capacity=1 << 20,

@@ -114,6 +114,8 @@ FEATURES = {
     "local_size_id": Launch(f"layout(local_size_x_id = 0, local_size_y_id = 4) in; {out()}"
                             "void main() { atomicAdd(o[0], gl_WorkGroupSize.y); }", "3 a4 c0=3 c4=2", [12],
                             options=["--target-env", "vulkan1.3"]),
+    "open_y": Launch(f"layout(local_size_y_id = 1) in; {out()}"  # gpu_open's doubt does not hold here
+                     "void main() { o[gl_LocalInvocationID.y] = 7; }", "1 a12 c1=2", [7, 7, 2]),
     "opencl": Launch(OPENCL, "8 a32 a4 a32 c0=4 c3=4 p0 p0 p0 p0 p10", [30, 0, 10, 0, 70, 0, 50, 0],
                      needs="VariablePointers", suffix="spvasm", entry_point="scale"),
 }
