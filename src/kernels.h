@@ -536,7 +536,8 @@ static VkResult lay_out_kernel(const VkPhysicalDeviceLimits *max, GpuKernel *ker
                                             VK_SHADER_STAGE_COMPUTE_BIT, NULL};
         if (shader->bindings[i].is_used) {
             rows[count++] = row;
-            uniforms += row.descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+            if (row.descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)
+                uniforms++;
         }
     }
     const char *name = kernel->facts->name;
@@ -707,7 +708,7 @@ static inline void gpu_copy(GpuStream *stream, GpuArray *to, GpuArray *from, siz
     keep_failure(stream, queue_copy(stream, to, from, size));
 }
 
-// The same as memcpy, but up to three times as fast for this job. It is in the appendix.
+// The same as memcpy, but over twice as fast for a large gpu_read. It is in the appendix.
 static void copy_past_cache(char *to, const char *from, size_t size);
 
 // The device cannot reach the caller's memory. So the bytes pass through the lanes' staging arrays,
@@ -1000,18 +1001,21 @@ static VkResult find_extras(GpuInfo *info, GpuExtras *has) {
         if (groups[i].extension)
             TRY(want_extension(info, groups[i].extension));
         if (!groups[i].extension || is_extension_on(info, groups[i].extension)) {
+            // Every such struct starts with an sType and a pNext. It goes to the chain's front.
             VkBaseOutStructure start = {groups[i].type, (VkBaseOutStructure *)has->core.pNext};
-            has->core.pNext = memcpy(groups[i].features, &start, sizeof start);
+            memcpy(groups[i].features, &start, sizeof start);
+            has->core.pNext = groups[i].features;
         }
     }
     has->core.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
     vkGetPhysicalDeviceFeatures2(info->handle, &has->core);
 
     // With the memory model on and its device scope off, an ordinary atomicAdd would be invalid.
-    if (!has->model.vulkanMemoryModelDeviceScope)
-        has->model.vulkanMemoryModel = has->model.vulkanMemoryModelAvailabilityVisibilityChains =
-            VK_FALSE;
-    has->halves.pNext = newer_features(info); // at the end of the chain
+    if (!has->model.vulkanMemoryModelDeviceScope) {
+        has->model.vulkanMemoryModel = VK_FALSE;
+        has->model.vulkanMemoryModelAvailabilityVisibilityChains = VK_FALSE;
+    }
+    has->halves.pNext = newer_features(info); // the table's first row is the end of the chain
     return VK_SUCCESS;
 }
 

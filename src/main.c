@@ -42,7 +42,7 @@ typedef struct GpuShader {
     const char *entry_point;          // the function to run
     uint32_t workgroup_size;          // in invocations; every device allows 128
     uint32_t elements_per_invocation; // 1 for an int or a float, 4 for an ivec4 (four ints)
-    const struct GpuFacts *facts;     // what vksquare_add_shader found out about it, or NULL
+    const struct GpuFacts *facts;     // optional: what the build found out about it, or NULL
 } GpuShader;
 
 typedef struct GpuConfig {
@@ -54,7 +54,8 @@ typedef struct GpuConfig {
     bool staged;          // work in the device's own memory: pays if data is read more than once
 } GpuConfig;
 
-// What each of the steps makes.
+// What each of the steps makes; the steps explain the fields. Most are handles: as with a FILE *,
+// we pass them back to Vulkan and never look inside.
 typedef struct GpuInstance {
     VkInstance handle;
     VkPhysicalDevice devices[GPU_MAX_DEVICES];
@@ -110,7 +111,8 @@ typedef struct Gpu {
     GpuBatch batch;
 } Gpu;
 
-// The result when it is this file, and not the driver, that turns a request down.
+// A call that can fail returns a VkResult. This is the one that we return when it is this file, and
+// not the driver, that turns a request down.
 static const VkResult GPU_REFUSED = VK_ERROR_FEATURE_NOT_PRESENT;
 
 // Every message passes through here. A program may define its own before it includes this file.
@@ -288,6 +290,7 @@ static GpuMatch match_device(const char *wanted, uint32_t index, const GpuInfo *
 // match, and among equal matches the best kind.
 static VkResult pick_device(const GpuInstance *instance, const char *wanted, GpuInfo *best) {
     GpuMatch best_match = GPU_NO_MATCH;
+    best->rank = 0;
     char names[2048] = "";
     for (uint32_t i = 0; i < instance->device_count; i++) {
         GpuInfo info = describe_device(instance->devices[i]);
@@ -308,7 +311,8 @@ static VkResult pick_device(const GpuInstance *instance, const char *wanted, Gpu
 }
 
 // Notes an extension for create_device to switch on, if the device has it. Vulkan hands over a list
-// of any length in two calls: one for the count, one for the items.
+// of any length in two calls: one for the count, one for the items. We allocate one item to spare,
+// because calloc may answer a request for none with NULL.
 static VkResult want_extension(GpuInfo *info, const char *name) {
     uint32_t count;
     VK_TRY(vkEnumerateDeviceExtensionProperties(info->handle, NULL, &count, NULL));
@@ -324,7 +328,8 @@ static VkResult want_extension(GpuInfo *info, const char *name) {
 }
 
 // A VkDevice is our own connection to the GPU, and owns every object made from here on. Its queues,
-// extensions and features cannot be added later, so we ask for them now.
+// extensions and features cannot be added later, so we ask for them now. `more_features` is a pNext
+// chain of those that came after Vulkan 1.0, and may be empty.
 static VkResult create_device(GpuInfo *info, const void *more_features, VkDevice *device,
                               VkQueue *queue) {
     // A device that lists the first, as MoltenVK's do, must have it on. The second lets a shader
@@ -440,13 +445,13 @@ static void destroy_buffer(VkDevice device, const GpuBuffer *buffer) {
 // partly out of bounds is undefined. So pad to whole invocations, and to 16 bytes.
 static VkDeviceSize padded_size(const GpuShader *shader, uint32_t count) {
     uint64_t size = count * (uint64_t)sizeof(uint32_t);
-    uint64_t step = 16 * (uint64_t)shader->elements_per_invocation;
+    uint64_t step = 16 * (uint64_t)shader->elements_per_invocation; // a multiple of both
     return (size + step - 1) / step * step;
 }
 
 static VkResult create_buffers(Gpu *gpu, const VkDeviceSize *sizes) {
     // Host-visible memory can be mapped: we get a pointer to it, good until the memory is freed.
-    // Coherent memory also passes our writes on with no flush, and every device has some.
+    // Coherent memory also passes our writes on to the device unasked, and every device has some.
     const VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
     const VkMemoryPropertyFlags coherent = visible | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     // The CPU's reads of uncached memory can be very slow, and NVIDIA and AMD list that kind first.
@@ -930,7 +935,8 @@ static VkResult check_config(const GpuConfig *config) {
 }
 
 // A shader that is compiled for Vulkan 1.3 states its workgroup in a way that needs maintenance4,
-// which every such device has. Older headers lack the struct, so it is spelt out.
+// which every such device has. Older headers lack VkPhysicalDeviceMaintenance4Features, so that
+// struct and the number of its sType are spelt out.
 static void *newer_features(const GpuInfo *info) {
     static struct {
         VkStructureType sType;
