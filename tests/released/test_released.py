@@ -22,28 +22,40 @@ class Released(RecipeTest):
         for name, count in counts.items():
             self.check(name, count)
 
-    def test_programs_of_1_1(self):
-        names = ["heat", "histogram", "scan", "sum", "interface"]
-        self.build_projects(HERE / "1.1", names, THREE_FILES, "-O0")
+    def test_programs_of_1_1_and_1_2(self):
+        names = ["1.1/heat", "1.1/histogram", "1.1/scan", "1.1/sum", "1.1/interface", "1.2/transfers"]
+        self.build_projects(HERE, names, THREE_FILES, "-O0")
         for name in names:
             for profile in [None, "phone"]:
-                result = succeed([self.build / name / name], cwd=self.folder, profile=profile)
+                result = succeed([self.build / name / Path(name).name], cwd=self.folder, profile=profile)
                 self.assertIn("matches the CPU", result.out)
-                self.assertEqual(result.err.count("\n"), name == "interface", result)  # its one refusal
+                self.assertEqual(result.err.count("\n"), name == "1.1/interface", result)  # its one refusal
 
-    def test_route_without_cmake(self):
-        shutil.copytree(HERE / "1.1/without-cmake", self.source)
-        shutil.copy(ROOT / "src/main.c", self.source)
+    def build_without_cmake(self, release, copying):
+        shutil.copytree(HERE / release / "without-cmake", self.source)
         (self.folder / "glslangValidator").symlink_to(cache("VKSQUARE_GLSLANG"))
-        succeed(["env", f"PATH={self.folder}:{os.environ['PATH']}", "./build"], cwd=self.source)
-        for name, printed in [("a.out", DEMO), ("own", "144\n")]:
+        succeed(["env", f"PATH={self.folder}:{os.environ['PATH']}", f"VKSQUARE={ROOT}", "sh", "-ec",
+                 f"{copying}; ./build"], cwd=self.source)
+        result = succeed([self.source / "a.out"])
+        self.assertEqual((result.out, result.err), (DEMO, ""))
+
+    def test_route_without_cmake_of_1_1(self):
+        self.build_without_cmake("1.1", 'cp "$VKSQUARE/src/main.c" .')
+        result = succeed([self.source / "own"])
+        self.assertEqual((result.out, result.err), ("144\n", ""))
+
+    def test_route_without_cmake_and_a_kept_header_of_1_2(self):
+        self.build_without_cmake("1.2", THREE_FILES)
+        for name in ["own", "kept-first"]:
             result = succeed([self.source / name])
-            self.assertEqual((result.out, result.err), (printed, ""))
+            self.assertEqual(result.out, "144\n" + 2 * "7\n16\nrefused\n")
+            self.assertRegex(result.err, r"\A(vksquare: .*SharedMemorySize .* 12000004 is needed.*\n){2}\Z")
 
     def test_command_lines(self):
-        for pinned in json.loads((HERE / "1.1/commands.json").read_text()):
-            result = run(["env", f"PATH={BUILD}:{os.environ['PATH']}", "sh", "-c", pinned["command"]],
-                         cwd=self.folder)
-            said = re.sub(r"llvmpipe \(.*?\)", "llvmpipe", result.err)
-            self.assertEqual((result.code, result.out, said),
-                             (pinned["status"], pinned["stdout"], pinned["stderr"]), pinned["command"])
+        for release in ["1.1", "1.2"]:
+            for pinned in json.loads((HERE / release / "commands.json").read_text()):
+                result = run(["env", f"PATH={BUILD}:{os.environ['PATH']}", "sh", "-c", pinned["command"]],
+                             cwd=self.folder)
+                said = re.sub(r"llvmpipe \(.*?\)", "llvmpipe", result.err)
+                self.assertEqual((result.code, result.out, said),
+                                 (pinned["status"], pinned["stdout"], pinned["stderr"]), pinned["command"])
