@@ -31,11 +31,29 @@ target_link_libraries(vksquare PRIVATE Vulkan::Vulkan)
 # That is the whole demo. The rest is optional, and each part is passed over if its files are absent.
 # ==================================================================================================
 
+# A square.spv.h that was once made by hand beside main.c wins over the one above. Say so.
+get_target_property(sources vksquare SOURCES)
+if(square.spv.h IN_LIST sources)
+  file(GENERATE OUTPUT compare_headers.cmake CONTENT [[
+    execute_process(COMMAND "${CMAKE_COMMAND}" -E compare_files square.spv.h "${OLD}"
+                    RESULT_VARIABLE differs OUTPUT_QUIET ERROR_QUIET)
+    if(differs AND EXISTS "${OLD}")
+      message(WARNING " ${OLD} hides the header that the build makes from the shader. Delete it.")
+    endif()]])
+  add_custom_target(vksquare-header
+    COMMAND "${CMAKE_COMMAND}" "-DOLD=${PROJECT_SOURCE_DIR}/src/square.spv.h" -P compare_headers.cmake
+    DEPENDS square.spv.h
+    COMMENT "Looking for an old square.spv.h"
+    VERBATIM)
+  add_dependencies(vksquare vksquare-header)
+endif()
+
 # vksquare_add_shader compiles a shader as above, and also has it checked against the program.
 include(shaders/embed.cmake OPTIONAL RESULT_VARIABLE has_embed)
 
 # The command line: options, and numbers of your own.
-if(has_embed AND EXISTS "${PROJECT_SOURCE_DIR}/src/cli/CMakeLists.txt")
+if(has_embed AND EXISTS "${PROJECT_SOURCE_DIR}/src/cli/CMakeLists.txt"
+   AND EXISTS "${PROJECT_SOURCE_DIR}/shaders/square.comp")
   add_subdirectory(src/cli)
 endif()
 
@@ -78,6 +96,7 @@ option(VKSQUARE_BUILD_CUDA "Build the benchmark's CUDA twin" OFF)
 option(VKSQUARE_BUILD_EXAMPLES "Build the examples" OFF)
 option(VKSQUARE_BUILD_TESTS "Build the test suite, and the examples that it runs" OFF)
 if(NOT has_embed OR NOT EXISTS "${PROJECT_SOURCE_DIR}/src/kernels.h"
+   OR NOT EXISTS "${PROJECT_SOURCE_DIR}/shaders/square.comp"
    OR NOT EXISTS "${PROJECT_SOURCE_DIR}/examples")
   return() # all that follows needs these
 endif()

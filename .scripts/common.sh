@@ -64,7 +64,7 @@ need_test_tools() {
         spirv-tools
 }
 
-# Runs a command, and shows what it printed only if it fails.
+# Runs a command, and shows what it printed only if it fails. That is left in $log.
 quietly() {
     log=$("$@" 2>&1 </dev/null) || {
         printf '%s\n' "$log" >&2
@@ -121,6 +121,13 @@ configure() {
         ! same_folder "$(cached "$build_folder" CMAKE_CACHEFILE_DIR)" "$build_folder"; then
         rm -rf "$build_folder/CMakeCache.txt" "$build_folder/CMakeFiles"
     fi
+    # Nor does it look again for what it once found, though a newer Vulkan SDK is in a new folder.
+    for name in Vulkan_INCLUDE_DIR Vulkan_LIBRARY VKSQUARE_GLSLANG; do
+        found=$(cached "$build_folder" $name)
+        case $found in
+        /*) [ -e "$found" ] || set -- -U 'Vulkan_*' -U VKSQUARE_GLSLANG "$@" ;;
+        esac
+    done
     quietly cmake -S "$source_folder" -B "$build_folder" "$@"
 }
 
@@ -137,22 +144,29 @@ configuration() {
     esac
 }
 
+# configure_and_build SOURCE BUILD TARGETS [CMake options]
 configure_and_build() {
-    configure "$@"
-    quietly cmake --build "$2" --parallel "$(cores)"
+    from=$1 into=$2 targets=$3
+    shift 3
+    configure "$from" "$into" "$@"
+    # shellcheck disable=SC2086 # a list of words
+    quietly cmake --build "$into" --parallel "$(cores)" ${targets:+--target $targets}
 }
 
 # build_tests SOURCE BUILD [CMake options]: the demo, the benchmark and everything the tests run.
 build_tests() {
-    locked "$2" configure_and_build "$@" -DVKSQUARE_BUILD_TESTS=ON
+    from=$1 into=$2
+    shift 2
+    locked "$into" configure_and_build "$from" "$into" "" "$@" -DVKSQUARE_BUILD_TESTS=ON
 }
 
-# ensure_test_build SOURCE: builds the tests, unless VKSQUARE_BUILD names a build that is ready.
+# ensure_test_build SOURCE [TARGETS]: builds those, or all the tests, unless VKSQUARE_BUILD names a
+# build that is ready.
 ensure_test_build() {
     [ -z "${VKSQUARE_BUILD:-}" ] || return 0
     need_test_tools
-    echo "Building the test programs in $1/build; the first time, that takes about a minute" >&2
-    build_tests "$1" "$1/build"
+    [ -e "$1/build/kernel-cases" ] || echo "Building the test programs in $1/build" >&2
+    locked "$1/build" configure_and_build "$1" "$1/build" "${2:-}" -DVKSQUARE_BUILD_TESTS=ON
     export VKSQUARE_BUILD="$1/build"
 }
 

@@ -95,6 +95,22 @@ function(_vksquare_track_includes result source options header)
   endif()
 endfunction()
 
+# Where the compiler may come upon another header of the same name before it looks in our folder.
+function(_vksquare_find_rival_folders result target source)
+  get_target_property(home ${target} SOURCE_DIR)
+  get_property(files TARGET ${target} PROPERTY SOURCES)
+  get_property(includes TARGET ${target} PROPERTY INCLUDE_DIRECTORIES)
+  string(REGEX REPLACE "\\$<BUILD_INTERFACE:([^<>]*)>" "\\1" includes "${includes}")
+  string(GENEX_STRIP "${includes}" folders)
+  string(GENEX_STRIP "${files};${source}" files)
+  foreach(file IN LISTS files)
+    get_filename_component(folder "${file}/.." ABSOLUTE BASE_DIR "${home}")
+    list(APPEND folders "${folder}")
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  set(${result} "${folders}" PARENT_SCOPE)
+endfunction()
+
 function(vksquare_add_shader target source)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "NAME;ENTRY_POINT" "DEFINES;OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
@@ -128,6 +144,8 @@ function(vksquare_add_shader target source)
   set(header "${folder}/${arg_NAME}.spv.h")
   file(MAKE_DIRECTORY "${folder}")
   _vksquare_track_includes(tracking "${source}" "${options}" "${header}")
+  _vksquare_find_rival_folders(rivals ${target} "${source}")
+  file(WRITE "${header}.rivals" "${rivals}") # there may be too many for a command line
   add_custom_command(
     OUTPUT "${header}"
     COMMAND "${CMAKE_COMMAND}" "-DGLSLANG=${VKSQUARE_GLSLANG}" "-DSOURCE=${source}"
@@ -1742,6 +1760,22 @@ function(get_module result)
   set(${result} "${words}" PARENT_SCOPE)
 endfunction()
 
+# A header that was once made by hand beside the C source wins over ours, and hides every edit.
+function(warn_of_rivals)
+  get_filename_component(name "${HEADER}" NAME)
+  file(READ "${HEADER}.rivals" folders)
+  file(READ "${HEADER}" ours)
+  foreach(folder IN LISTS folders)
+    if(EXISTS "${folder}/${name}")
+      file(READ "${folder}/${name}" theirs)
+      if(NOT theirs STREQUAL ours)
+        message(WARNING " ${folder}/${name} differs from the header that the build makes from the "
+                        "shader, and hides it from any source that finds it first. Delete it.")
+      endif()
+    endif()
+  endforeach()
+endfunction()
+
 get_filename_component(SOURCE "${SOURCE}" ABSOLUTE)
 get_filename_component(HEADER "${HEADER}" ABSOLUTE)
 _vksquare_make_includes_absolute(OPTIONS ${OPTIONS})
@@ -1771,3 +1805,6 @@ judge_doubled_bindings()
 find_other_misfits()
 
 write_header("${words}")
+if(EXISTS "${HEADER}.rivals")
+  warn_of_rivals()
+endif()

@@ -6,18 +6,15 @@
 // it runs many copies at once. Each copy is an invocation, and they start in equal workgroups.
 // Vulkan calls the GPU the device and the CPU the host.
 //
-// There are six steps, in this order: instance, device, buffers, pipeline, dispatch, readback. The
-// main function after them uses them to square 0 to 9. The data takes one of two paths:
+// This file is a demo, and the small library that the demo calls. After the types comes main, which
+// squares 0 to 9 with three calls. Below main are the six steps that those calls are made of:
+// instance, device, buffers, pipeline, dispatch, readback. The data takes one of two paths:
 //
 //              host memory                 the device                 host memory
 //   direct:    gpu.input ------------------> shader ------------------> gpu.output
 //   staged:    gpu.input --copy--> local --> shader --> local --copy--> gpu.output
 //
-// To run a shader of your own, define VKSQUARE_NO_MAIN, include this file, and:
-//
-//   gpu_open(&gpu, &config);          // once
-//   gpu_run(&gpu, count, &params);    // per batch: fill gpu.input before, read gpu.output after
-//   gpu_close(&gpu);                  // always, even if gpu_open failed
+// To take the library alone, define VKSQUARE_NO_MAIN and include this file.
 
 #ifndef VKSQUARE_MAIN_C
 #define VKSQUARE_MAIN_C
@@ -54,8 +51,8 @@ typedef struct GpuConfig {
     bool staged;          // work in the device's own memory: pays if data is read more than once
 } GpuConfig;
 
-// What each of the steps makes; the steps explain the fields. Most are handles: as with a FILE *,
-// we pass them back to Vulkan and never look inside.
+// What each of the steps makes. The steps explain the fields, so for now skip ahead to Gpu. Most
+// are handles: as with a FILE *, we pass them back to Vulkan and never look inside.
 typedef struct GpuInstance {
     VkInstance handle;
     VkPhysicalDevice devices[GPU_MAX_DEVICES];
@@ -111,8 +108,84 @@ typedef struct Gpu {
     GpuBatch batch;
 } Gpu;
 
-// A call that can fail returns a VkResult. This is the one that we return when it is this file, and
-// not the driver, that turns a request down.
+// The library is three functions. Open once, run for each batch of numbers that fits the buffers,
+// and always close. A call that can fail returns a VkResult, which is VK_SUCCESS if it did not.
+static inline VkResult gpu_open(Gpu *gpu, const GpuConfig *config);
+static inline VkResult gpu_run(Gpu *gpu, uint32_t count, const void *params);
+static inline void gpu_close(Gpu *gpu);
+
+// ------------------------------------------------------------------------------------------------
+// The demo: the whole program, from top to bottom
+// ------------------------------------------------------------------------------------------------
+#ifndef VKSQUARE_NO_MAIN
+
+#include "square.spv.h" // the array square_spirv, which the build makes from shaders/square.comp
+
+// The optional command line, in src/cli, joins main at two calls. Without it, they do nothing.
+#ifdef VKSQUARE_CLI
+#include "cli/cli.h"
+#else
+#define cli_before_open(argc, argv, config) ((void)(argc), (void)(argv))
+#define cli_after_open(gpu, result) ((void)(result))
+#endif
+
+static void print_row(const char *label, const int32_t *numbers, uint32_t count) {
+    printf("%s", label);
+    for (uint32_t i = 0; i < count; i++)
+        printf(" %" PRId32, numbers[i]);
+    printf("\n");
+}
+
+int main(int argc, char **argv) {
+    const uint32_t count = 10;
+
+    // Vulkan never compares the numbers here with shaders/square.comp. Change them together.
+    GpuShader shader = {
+        .spirv = square_spirv,
+        .spirv_size = sizeof square_spirv,
+        .entry_point = "main",
+        .workgroup_size = 128,        // fills its blank, local_size_x_id = 0
+        .elements_per_invocation = 4, // each invocation takes one ivec4, which is four ints
+    };
+    GpuConfig config = {
+        .shader = shader,
+        .input_count = 1, // its input is binding 0, and its output binding 1
+        .capacity = count,
+    };
+    // The command line has that comparison made. Given numbers, it squares those instead and exits.
+    cli_before_open(argc, argv, &config);
+
+    // Open: steps 1 to 4.
+    Gpu gpu;
+    VkResult result = gpu_open(&gpu, &config);
+    cli_after_open(&gpu, result);
+
+    if (result == VK_SUCCESS) {
+        // Fill the input in place: this pointer leads to memory that the device can reach.
+        int32_t *numbers = (int32_t *)gpu.input[0];
+        for (uint32_t i = 0; i < count; i++)
+            numbers[i] = (int32_t)i;
+
+        // Run: steps 5 and 6.
+        result = gpu_run(&gpu, count, NULL);
+    }
+    if (result == VK_SUCCESS) {
+        print_row("input: ", (const int32_t *)gpu.input[0], count);
+        print_row("output:", (const int32_t *)gpu.output, count);
+    }
+
+    // Close, whatever happened. A step that failed has already said why.
+    gpu_close(&gpu);
+    return result == VK_SUCCESS ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+#endif // VKSQUARE_NO_MAIN
+
+// ------------------------------------------------------------------------------------------------
+// The library starts here, with how its steps report a failure
+// ------------------------------------------------------------------------------------------------
+
+// The result when it is this file, and not the driver, that turns a request down.
 static const VkResult GPU_REFUSED = VK_ERROR_FEATURE_NOT_PRESENT;
 
 // Every message passes through here. A program may define its own before it includes this file.
@@ -742,7 +815,7 @@ static VkResult wait_for_output(VkDevice device, VkFence fence, const GpuBuffer 
 }
 
 // ------------------------------------------------------------------------------------------------
-// The six steps put together: the three functions that a program calls
+// The six steps put together: the three functions that main calls
 // ------------------------------------------------------------------------------------------------
 
 // Our demo could do without these three, which are in the appendix. They are for other shaders.
@@ -819,73 +892,6 @@ static inline void gpu_close(Gpu *gpu) {
         vkDestroyInstance(gpu->instance.handle, NULL);
     memset(gpu, 0, sizeof *gpu);
 }
-
-// ------------------------------------------------------------------------------------------------
-// The demo
-// ------------------------------------------------------------------------------------------------
-#ifndef VKSQUARE_NO_MAIN
-
-#include "square.spv.h" // the array square_spirv, which the build makes from shaders/square.comp
-
-// The optional command line, in src/cli, joins main at two calls. Without it, they do nothing.
-#ifdef VKSQUARE_CLI
-#include "cli/cli.h"
-#else
-#define cli_read_arguments(argc, argv, config) ((void)(argc), (void)(argv))
-#define cli_name_device(gpu, result) ((void)(result))
-#endif
-
-static void print_row(const char *label, const int32_t *numbers, uint32_t count) {
-    printf("%s", label);
-    for (uint32_t i = 0; i < count; i++)
-        printf(" %" PRId32, numbers[i]);
-    printf("\n");
-}
-
-int main(int argc, char **argv) {
-    const uint32_t count = 10;
-
-    // Nothing compares the numbers here with shaders/square.comp. Change them together.
-    GpuShader shader = {
-        .spirv = square_spirv,
-        .spirv_size = sizeof square_spirv,
-        .entry_point = "main",
-        .workgroup_size = 128,        // fills its blank, local_size_x_id = 0
-        .elements_per_invocation = 4, // each invocation takes one ivec4, which is four ints
-    };
-    GpuConfig config = {
-        .shader = shader,
-        .input_count = 1, // its input is binding 0, and its output binding 1
-        .capacity = count,
-    };
-    // Given numbers of your own, the command line squares those instead, and exits.
-    cli_read_arguments(argc, argv, &config);
-
-    // Open: steps 1 to 4.
-    Gpu gpu;
-    VkResult result = gpu_open(&gpu, &config);
-    cli_name_device(&gpu, result);
-
-    if (result == VK_SUCCESS) {
-        // Fill the input in place: this pointer leads to memory that the device can reach.
-        int32_t *numbers = (int32_t *)gpu.input[0];
-        for (uint32_t i = 0; i < count; i++)
-            numbers[i] = (int32_t)i;
-
-        // Run: steps 5 and 6.
-        result = gpu_run(&gpu, count, NULL);
-    }
-    if (result == VK_SUCCESS) {
-        print_row("input: ", (const int32_t *)gpu.input[0], count);
-        print_row("output:", (const int32_t *)gpu.output, count);
-    }
-
-    // Close, whatever happened. A step that failed has already said why.
-    gpu_close(&gpu);
-    return result == VK_SUCCESS ? EXIT_SUCCESS : EXIT_FAILURE;
-}
-
-#endif // VKSQUARE_NO_MAIN
 
 // ------------------------------------------------------------------------------------------------
 // Appendix: other people's shaders. The lesson ends above.

@@ -16,6 +16,7 @@
 #include "options.h"
 #include "output.h"
 #include "reader/reader.h"
+#include "shader.h"
 #include "squares.h"
 
 // For an argument that is no list of numbers. `trial` knows why not.
@@ -87,7 +88,7 @@ static void finish_demo(void) {
         fputs("vksquare: standard input was not read; to square it, give -: vksquare -\n", stderr);
 }
 
-void cli_read_arguments(int argc, char **argv, struct GpuConfig *config) {
+void cli_before_open(int argc, char **argv, struct GpuConfig *config) {
     Options options;
     Status status = parse_options(argc, argv, &options);
     if (status != STATUS_OK)
@@ -95,10 +96,11 @@ void cli_read_arguments(int argc, char **argv, struct GpuConfig *config) {
     if (options.action != SQUARE || options.operand_count > 0)
         exit((int)run(&options));
     choose_device(config, &options);
+    check_demo_shader(config);
     demo_input = input_standard();
 }
 
-void cli_name_device(struct Gpu *gpu, VkResult result) {
+void cli_after_open(struct Gpu *gpu, VkResult result) {
     Status status = name_device(gpu, result);
     if (status != STATUS_OK)
         exit((int)status);

@@ -9,10 +9,11 @@ struct Gpu;
 struct GpuConfig;
 
 // If the arguments ask for something other than the demo, does that and exits. Otherwise applies
-// --device and --staged to the config, and returns.
-void cli_read_arguments(int argc, char **argv, struct GpuConfig *config);
+// --device and --staged to the config, has the demo's shader checked, and returns.
+void cli_before_open(int argc, char **argv, struct GpuConfig *config);
 
-// Names the device. If gpu_open failed, gives advice, closes the Gpu and exits.
-void cli_name_device(struct Gpu *gpu, VkResult result);
+// Names the device, and has the output checked at exit. If gpu_open failed, gives advice, closes
+// the Gpu and exits.
+void cli_after_open(struct Gpu *gpu, VkResult result);
 
 #endif

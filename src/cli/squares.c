@@ -7,8 +7,7 @@
 #include "devices.h"
 #include "output.h"
 #include "reader/reader.h"
-
-#include "checked_square.spv.h" // made from shaders/square.comp by the build
+#include "shader.h"
 
 // A batch this small stays in the CPU's cache, and any length of input needs the same memory.
 enum { BATCH_SIZE = 65536 };
@@ -26,9 +25,10 @@ typedef struct Stream {
 } Stream;
 
 static Status open_gpu(Gpu *gpu, const Options *options) {
-    GpuConfig config = {.shader = CHECKED_SQUARE_SHADER, .input_count = 1, .capacity = BATCH_SIZE};
+    GpuConfig config = {.capacity = BATCH_SIZE};
     choose_device(&config, options);
-    return name_device(gpu, gpu_open(gpu, &config));
+    Status status = use_checked_shader(&config);
+    return status == STATUS_OK ? name_device(gpu, gpu_open(gpu, &config)) : status;
 }
 
 // Squares and prints the numbers in hand.

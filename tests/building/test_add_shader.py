@@ -3,7 +3,7 @@
 import shutil
 
 from harness import ROOT, succeed
-from projects import ProjectTest
+from projects import ProjectTest, embed
 
 BOM = "\ufeff"
 PROGRAM = """
@@ -95,6 +95,23 @@ class AddShader(ProjectTest):
         self.assertEqual(self.printed(), "1 16 7 ")
         self.create(calls % 2, ["k", "other", "ready"], {})
         self.assertEqual(self.printed(), "2 16 7 ")
+
+    def test_a_header_that_hides_the_builds_is_named(self):
+        self.create("target_include_directories(app PRIVATE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)\n"
+                    "add_subdirectory(gpu)", ["k"],
+                    {"gpu/CMakeLists.txt": "vksquare_add_shader(app k.comp)", "gpu/k.comp": shader(1)})
+        kept = [self.source / "k.spv.h", self.source / "include/k.spv.h"]
+        for header in kept:
+            header.parent.mkdir(exist_ok=True)
+            self.assertEqual(embed(self.source / "gpu/k.comp", header).code, 0)
+        self.configure()
+        self.assertEqual(self.make().err, "")  # they are the same so far
+        self.write({"gpu/k.comp": shader(2)})
+        said = self.make().err
+        for header in kept:
+            self.assertEqual(said.count(f"{header} differs from the header that the build makes"), 1, said)
+            header.unlink()
+        self.assertEqual(self.printed(), "2 ")
 
     def test_names_that_clash(self):
         files = {"my-k.comp": shader(1), "my_k.comp": shader(2), "b/my-k.comp": shader(3)}

@@ -8,7 +8,6 @@ from harness import DEMO, ROOT, cache, lines, succeed
 from projects import ProjectTest
 
 SHADER = (ROOT / "shaders/square.comp").read_text()
-ONE_ELEMENT = SHADER.replace("ivec4", "int").replace("i * 4", "i")
 NUMBERS = range(-700, 701)
 
 
@@ -16,13 +15,6 @@ class Build(ProjectTest):
     def setUp(self):
         super().setUp()
         self.copy_vksquare(self.source)
-
-    def build_shader(self, text, check=True):
-        (self.source / "shaders/square.comp").write_text(text)
-        return self.make("--target", "vksquare", check=check)
-
-    def outputs(self):
-        return succeed([self.build / "vksquare", "-"], stdin=lines(NUMBERS)).out
 
     def check_generator(self, generator):
         # Nothing that only the tests need may be looked for.
@@ -39,8 +31,10 @@ class Build(ProjectTest):
         with tarfile.open(next(self.build.glob("*.tar.gz"))) as archive:
             archive.extractall(self.folder / "unpacked")
 
-        self.build_shader(SHADER.replace("x * x", "x * x * x - 2147483647 - 1"))
-        self.assertEqual(self.outputs(), lines(x**3 % 2**32 - 2**31 for x in NUMBERS))
+        (self.source / "shaders/square.comp").write_text(SHADER.replace("x * x", "x * x * x - 2147483647 - 1"))
+        self.make("--target", "vksquare")
+        self.assertEqual(succeed([self.build / "vksquare", "-"], stdin=lines(NUMBERS)).out,
+                         lines(x**3 % 2**32 - 2**31 for x in NUMBERS))
 
         shutil.rmtree(self.source)
         shutil.rmtree(self.build)
@@ -54,21 +48,6 @@ class Build(ProjectTest):
 
     def test_ninja(self):
         self.check_generator("Ninja")
-
-    def test_the_command_line_follows_the_shape_of_the_shader(self):
-        self.configure("-DCMAKE_BUILD_TYPE=Debug")
-        for text in [ONE_ELEMENT, ONE_ELEMENT.replace("local_size_x_id = 0", "local_size_x = 32"),
-                     SHADER.replace("local_size_x_id = 0", "local_size_x_id = 5"),
-                     SHADER.replace("local_size_x_id = 0", "local_size_x = 8, local_size_x_id = 0"),
-                     SHADER.replace("ivec4", "ivec2").replace("i * 4", "i * 2")]:
-            self.build_shader(text)
-            self.assertEqual(self.outputs(), lines(x * x for x in NUMBERS), text)
-
-    def test_shader_that_does_not_compile_stops_the_build(self):
-        self.configure()
-        result = self.build_shader(SHADER.replace("x * x", "x * y"), check=False)
-        self.assertNotEqual(result.code, 0)
-        self.assertIn("'y' : undeclared identifier", result.out + result.err)
 
     def test_each_optional_part_may_be_absent(self):
         self.configure("-GNinja", "-DCMAKE_BUILD_TYPE=Debug")

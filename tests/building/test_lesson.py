@@ -23,6 +23,17 @@ class Lesson(ProjectTest):
         result = succeed([self.build / "vksquare"])
         self.assertEqual((result.out, result.err), (DEMO, ""))
 
+        # A header beside main.c does no harm until the shader changes.
+        old = shutil.copy(self.build / "square.spv.h", self.source / "src")
+        self.assertEqual(self.make().err, "")
+        shader = self.source / "shaders/square.comp"
+        shader.write_text(shader.read_text().replace("x * x", "x * x * x"))
+        for _ in range(2):
+            self.assertIn(f"{old} hides the header", self.make().err)
+        os.remove(old)
+        self.assertEqual(self.make().err, "")
+        self.assertIn(" 512 729\n", succeed([self.build / "vksquare"]).out)
+
     def test_the_first_screen_of_cmake_is_enough(self):
         self.copy_three_files()
         screen = (ROOT / "CMakeLists.txt").read_text().partition("# =====")[0]

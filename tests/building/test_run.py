@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from harness import assert_squares, cache, run
+from harness import DEMO, assert_squares, cache, program, run, succeed
 from projects import ProjectTest
 
 TOOLS = ["sh", "dirname", "readlink", "id", "env", "grep", "sed", "ln", "cat", "mkdir", "rm", "getconf",
@@ -97,13 +97,39 @@ class RunScript(ProjectTest):
         result = self.shell("moved/run 3")
         self.assertEqual((result.code, result.out), (0, "27\n"), result)
 
-    def test_what_runs_is_the_main_in_main_c(self):
+    def test_what_runs_is_the_main_in_main_c_and_warnings_are_shown(self):
         self.provide("glslang", self.glslang)
         main = self.source / "src/main.c"
         main.write_text(main.read_text().replace("count = 10;", "count = 3;"))
         for command in ["'the source/run'", "'the source/build/vksquare' --staged --device 0"]:
             self.assertEqual(self.shell(command).out, "input:  0 1 2\noutput: 0 1 4\n")
         self.assertRegex(self.shell("'the source/run'").err, r"\Adevice: .*\n\Z")
+        result = self.shell("cd 'the source' && glslang -V --vn square_spirv -o src/square.spv.h "
+                            "shaders/square.comp && ./run")
+        self.assertIn(f"{self.source}/src/square.spv.h hides the header", result.err)
+
+    def test_a_clone_with_autocrlf_and_then_a_newer_sdk(self):
+        for command in ["init -q", "add .", "-c user.name=test -c user.email=test commit -qm test",
+                        "clone -q -c core.autocrlf=true . ../clone"]:
+            succeed(["git", *command.split()], cwd=self.source)
+        sdk = self.folder / "old"
+        for folder, files in [("bin", [self.glslang]), ("lib", [cache("Vulkan_LIBRARY")]),
+                              ("include", Path(cache("Vulkan_INCLUDE_DIR")).glob("v[uk]*"))]:
+            (sdk / folder).mkdir(parents=True)
+            for file in files:
+                (sdk / folder / Path(file).name).symlink_to(file)
+        for name in ["old", "new"]:
+            sdk = sdk.rename(self.folder / name)
+            assert_squares(self.shell(f"VULKAN_SDK='{sdk}' clone/run 3"), [3])
+            self.assertIn(f"INCLUDE_DIR:PATH={sdk}/", (self.folder / "clone/build/CMakeCache.txt").read_text())
+
+    def test_the_strict_device_builds_alone_and_says_so_once(self):
+        command = ["env", "-u", "VKSQUARE_BUILD", self.source / "tests/strict/run", "pi", *program("vksquare")]
+        for said in [f"Building the strict device in {self.source}/build/strict\n", ""]:
+            result = succeed(command)
+            self.assertEqual((result.out, result.err),
+                             (DEMO, f"{said}device: Strict Integrated (integrated GPU)\n"))
+        self.assertEqual([path.name for path in (self.source / "build").iterdir()], ["strict"])
 
     def test_multi_config_build_folder(self):
         self.provide("glslang", self.glslang)

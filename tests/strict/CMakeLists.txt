@@ -1,3 +1,11 @@
+# The driver also builds alone, which is all that the script beside this file needs.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  cmake_minimum_required(VERSION 3.17...3.31)
+  project(strict LANGUAGES C)
+  find_package(Vulkan REQUIRED)
+  add_compile_options(-O1)
+endif()
+
 add_library(vksquare-strict MODULE barriers.c buffers.c chain.c commands.c device.c entry.c faults.c
             features.c images.c instance.c limits.c memory.c mirror.c objects.c physical.c
             pipelines.c profile.c queue.c spirv.c timestamps.c)
@@ -16,4 +24,6 @@ file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/strict_icd.json" CONTENT [[
 }
 ]])
 
-add_subdirectory(cases)
+if(VKSQUARE_BUILD_TESTS)
+  add_subdirectory(cases)
+endif()
