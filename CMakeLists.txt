@@ -11,20 +11,21 @@ if(NOT Vulkan_FOUND)
                       "vulkan-icd-loader (Arch) or the Vulkan SDK.")
 elseif(NOT VKSQUARE_GLSLANG)
   message(FATAL_ERROR "glslang was not found. Install glslang-tools (Debian, Ubuntu), glslang "
-                      "(Fedora, Arch, Homebrew) or the Vulkan SDK.")
+                      "(Fedora, Arch, Homebrew) or the Vulkan SDK. To use glslc instead, see "
+                      "\"Other compilers\" in vksquare's docs/reuse.md.")
 endif()
 
 # Compile the shader to SPIR-V. With --vn, glslang writes it as a C array of that name.
 add_custom_command(
   OUTPUT square.spv.h
   COMMAND "${VKSQUARE_GLSLANG}" -V --target-env vulkan1.1 --vn square_spirv -o square.spv.h
-          "${PROJECT_SOURCE_DIR}/shaders/square.comp"
+          "${CMAKE_CURRENT_SOURCE_DIR}/shaders/square.comp"
   DEPENDS shaders/square.comp
   VERBATIM)
 
 # Naming the header among the sources is what makes that command run, before main.c is compiled.
 add_executable(vksquare src/main.c square.spv.h)
-target_include_directories(vksquare PRIVATE "${PROJECT_BINARY_DIR}")
+target_include_directories(vksquare PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(vksquare PRIVATE Vulkan::Vulkan)
 
 # ==================================================================================================

@@ -36,7 +36,8 @@ function(_vksquare_find_glslang)
                DOC "The glslang shader compiler")
   if(NOT VKSQUARE_GLSLANG)
     message(FATAL_ERROR "glslang was not found. Install glslang-tools (Debian, Ubuntu), glslang "
-                        "(Fedora, Arch, Homebrew) or the Vulkan SDK.")
+                        "(Fedora, Arch, Homebrew) or the Vulkan SDK. To use glslc instead, see "
+                        "\"Other compilers\" in vksquare's docs/reuse.md.")
   endif()
 endfunction()
 

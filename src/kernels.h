@@ -33,6 +33,12 @@
 #include <emmintrin.h>
 #endif
 
+// As in main.c, a field that we leave out is zero on purpose.
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#endif
+
 enum {
     // Commands go to the device in batches of this many. Fewer would keep the host busy submitting,
     // and more would keep the device waiting for the first of them.
@@ -149,9 +155,9 @@ static void keep_failure(GpuStream *stream, VkResult result) {
 }
 
 static VkResult check_stream(const GpuStream *stream) {
-    TRY(stream->failure);
+    GPU_TRY(stream->failure);
     if (!stream->lanes[1].batch.fence) // the last thing that gpu_connect makes
-        REFUSE("the stream is not connected");
+        GPU_REFUSE("the stream is not connected");
     return VK_SUCCESS;
 }
 
@@ -185,18 +191,18 @@ static VkResult create_lane(VkDevice device, int32_t family, GpuLane *lane) {
                                             .poolSizeCount = 2,
                                             .pPoolSizes = sizes};
     VkDescriptorPool pool;
-    VK_TRY(vkCreateDescriptorPool(device, &pool_info, NULL, &pool));
+    GPU_VK_TRY(vkCreateDescriptorPool(device, &pool_info, NULL, &pool));
     lane->descriptor_pool = pool;
     return create_batch(device, family, &lane->batch);
 }
 
 static VkResult connect_stream(GpuStream *stream, const char *wanted) {
     GpuInfo *info = &stream->gpu.info;
-    TRY(create_instance(&stream->instance));
-    TRY(pick_device(&stream->instance, wanted, info));
+    GPU_TRY(create_instance(&stream->instance));
+    GPU_TRY(pick_device(&stream->instance, wanted, info));
     prefer_compute_family(info);
-    TRY(create_device_with_extras(stream));
-    TRY(create_lane(stream->device, info->family, &stream->lanes[0]));
+    GPU_TRY(create_device_with_extras(stream));
+    GPU_TRY(create_lane(stream->device, info->family, &stream->lanes[0]));
     return create_lane(stream->device, info->family, &stream->lanes[1]);
 }
 
@@ -216,8 +222,8 @@ static inline VkResult gpu_connect(GpuStream *stream, const char *device) {
 static VkResult submit_lane(GpuStream *stream) {
     GpuLane *lane = &stream->lanes[stream->lane];
     if (stream->staged > 0)
-        VK_TRY(vkFlushMappedMemoryRanges(stream->device, 1, &lane->staging->storage->mapping));
-    TRY(submit_commands(stream->device, stream->queue, &lane->batch));
+        GPU_VK_TRY(vkFlushMappedMemoryRanges(stream->device, 1, &lane->staging->storage->mapping));
+    GPU_TRY(submit_commands(stream->device, stream->queue, &lane->batch));
     lane->is_running = true;
     stream->lane = 1 - stream->lane;
     stream->recorded = 0;
@@ -252,15 +258,15 @@ static VkResult wait_for_lane(const GpuStream *stream, GpuLane *lane) {
 
 // Barrier, fence, invalidate.
 static VkResult finish_commands(GpuStream *stream) {
-    TRY(submit_for_host(stream));
-    TRY(wait_for_lane(stream, &stream->lanes[stream->lane])); // the older of the two
-    TRY(wait_for_lane(stream, &stream->lanes[1 - stream->lane]));
+    GPU_TRY(submit_for_host(stream));
+    GPU_TRY(wait_for_lane(stream, &stream->lanes[stream->lane])); // the older of the two
+    GPU_TRY(wait_for_lane(stream, &stream->lanes[1 - stream->lane]));
     stream->phase++; // no later command can overlap these, so this is as good as a barrier
 
     // Only the arrays that were used: an invalidate throws away host writes that were not flushed.
     for (; stream->in_use; stream->in_use = stream->in_use->next_in_use) {
         stream->in_use->is_in_use = false;
-        VK_TRY(vkInvalidateMappedMemoryRanges(stream->device, 1, &stream->in_use->mapping));
+        GPU_VK_TRY(vkInvalidateMappedMemoryRanges(stream->device, 1, &stream->in_use->mapping));
     }
     return VK_SUCCESS;
 }
@@ -348,7 +354,7 @@ static VkResult hand_to_device(GpuStream *stream, GpuStorage *storage) {
     storage->is_in_use = true;
     storage->next_in_use = stream->in_use;
     stream->in_use = storage;
-    return VK_CHECK(vkFlushMappedMemoryRanges(storage->device, 1, &storage->mapping));
+    return GPU_VK_CHECK(vkFlushMappedMemoryRanges(storage->device, 1, &storage->mapping));
 }
 
 // Every command starts here. It gets room in a batch, and `staging_size` bytes of that lane's
@@ -357,18 +363,18 @@ static VkResult hand_to_device(GpuStream *stream, GpuStorage *storage) {
 static VkResult begin_command(GpuStream *stream, const GpuAccess *accesses, uint32_t count,
                               size_t staging_size) {
     if (stream->recorded >= GPU_BATCH || stream->staged + staging_size > GPU_STAGING_SIZE)
-        TRY(submit_lane(stream));
+        GPU_TRY(submit_lane(stream));
     if (stream->recorded == 0) {
         GpuLane *lane = &stream->lanes[stream->lane];
-        TRY(wait_for_lane(stream, lane));
-        VK_TRY(vkResetDescriptorPool(stream->device, lane->descriptor_pool, 0));
-        TRY(begin_commands(stream->device, &lane->batch));
+        GPU_TRY(wait_for_lane(stream, lane));
+        GPU_VK_TRY(vkResetDescriptorPool(stream->device, lane->descriptor_pool, 0));
+        GPU_TRY(begin_commands(stream->device, &lane->batch));
         stream->commands = lane->batch.commands;
         stream->bound = NULL;
     }
     stream->recorded += 1 + count / 16; // many arrays take the room of several commands
     for (uint32_t i = 0; i < count; i++)
-        TRY(hand_to_device(stream, accesses[i].array->storage));
+        GPU_TRY(hand_to_device(stream, accesses[i].array->storage));
     keep_order(stream, accesses, count);
     return VK_SUCCESS;
 }
@@ -404,24 +410,24 @@ static VkResult allocate_storage(const GpuInfo *info, GpuStorage *storage,
                                  VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred) {
     // The padding is for gpu_zero, which fills whole words. A shader sees the exact size.
     VkDeviceSize padded = (storage->whole.size + 3) / 4 * 4;
-    TRY(create_buffer(storage->device, info, padded, required, preferred, &storage->buffer));
+    GPU_TRY(create_buffer(storage->device, info, padded, required, preferred, &storage->buffer));
     storage->mapping.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE;
     storage->mapping.memory = storage->buffer.memory;
     storage->mapping.size = VK_WHOLE_SIZE;
     if (required & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
-        VK_TRY(vkMapMemory(storage->device, storage->buffer.memory, 0, VK_WHOLE_SIZE, 0,
-                           &storage->whole.data));
+        GPU_VK_TRY(vkMapMemory(storage->device, storage->buffer.memory, 0, VK_WHOLE_SIZE, 0,
+                               &storage->whole.data));
     return VK_SUCCESS;
 }
 
 static VkResult add_array(GpuStream *stream, size_t size, VkMemoryPropertyFlags required,
                           VkMemoryPropertyFlags preferred, GpuArray **array) {
-    TRY(check_stream(stream));
+    GPU_TRY(check_stream(stream));
     if (size == 0 || size > SIZE_MAX - 3)
-        REFUSE("an array cannot have %zu bytes", size);
-    TRY(check_limit(
-        "maxMemoryAllocationCount", stream->gpu.info.properties.limits.maxMemoryAllocationCount,
-        stream->array_count + 1ULL, "the arrays: make fewer, and cut them with gpu_slice"));
+        GPU_REFUSE("an array cannot have %zu bytes", size);
+    uint32_t most = stream->gpu.info.properties.limits.maxMemoryAllocationCount;
+    GPU_TRY(check_limit("maxMemoryAllocationCount", most, stream->array_count + 1ULL,
+                        "the arrays: make fewer, and cut them with gpu_slice"));
     GpuStorage *storage = (GpuStorage *)calloc(1, sizeof *storage);
     if (!storage)
         return check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
@@ -479,14 +485,15 @@ static inline GpuArray gpu_slice(GpuArray *array, size_t offset, size_t size) {
 }
 
 static VkResult check_operand(const GpuStream *stream, const GpuArray *array, const char *user) {
-    TRY(check_stream(stream));
+    GPU_TRY(check_stream(stream));
     if (!array || !array->storage)
-        REFUSE("%s: an array is NULL, or a slice of NULL", user);
+        GPU_REFUSE("%s: an array is NULL, or a slice of NULL", user);
     if (array->storage->device != stream->device)
-        REFUSE("%s: an array belongs to another stream", user);
+        GPU_REFUSE("%s: an array belongs to another stream", user);
     if (array->is_outside)
-        REFUSE("%s: a slice of %zu bytes at offset %zu is out of range: it was cut from %zu bytes",
-               user, array->size, array->offset, array->room);
+        GPU_REFUSE("%s: a slice of %zu bytes at offset %zu is out of range: it was cut from %zu "
+                   "bytes",
+                   user, array->size, array->offset, array->room);
     return VK_SUCCESS;
 }
 
@@ -516,10 +523,10 @@ static bool has_constant(const GpuConstantTable *table, uint32_t id) {
 static VkResult add_constant(GpuConstantTable *table, const GpuFacts *facts, uint32_t id,
                              double value) {
     if (has_constant(table, id))
-        REFUSE("%s: constant %u is given twice", facts->name, id);
+        GPU_REFUSE("%s: constant %u is given twice", facts->name, id);
     size_t size = facts->for_kernels->encode_constant(id, value, &table->values[table->count]);
     if (size == 0)
-        REFUSE("%s: the shader has no constant %u for %g", facts->name, id, value);
+        GPU_REFUSE("%s: the shader has no constant %u for %g", facts->name, id, value);
     VkSpecializationMapEntry entry = {id, table->count * (uint32_t)sizeof(uint64_t), size};
     table->entries[table->count++] = entry;
     return VK_SUCCESS;
@@ -541,11 +548,11 @@ static VkResult lay_out_kernel(const VkPhysicalDeviceLimits *max, GpuKernel *ker
         }
     }
     const char *name = kernel->facts->name;
-    TRY(check_limit("maxPerStageDescriptorStorageBuffers", max->maxPerStageDescriptorStorageBuffers,
-                    count - uniforms, name));
-    TRY(check_limit("maxPerStageDescriptorUniformBuffers", max->maxPerStageDescriptorUniformBuffers,
-                    uniforms, name));
-    TRY(check_limit("maxPerStageResources", max->maxPerStageResources, count, name));
+    GPU_TRY(check_limit("maxPerStageDescriptorStorageBuffers",
+                        max->maxPerStageDescriptorStorageBuffers, count - uniforms, name));
+    GPU_TRY(check_limit("maxPerStageDescriptorUniformBuffers",
+                        max->maxPerStageDescriptorUniformBuffers, uniforms, name));
+    GPU_TRY(check_limit("maxPerStageResources", max->maxPerStageResources, count, name));
     uint32_t push_size = kernel->push_size > 0 ? kernel->push_size : 4; // a range cannot be empty
     return create_layouts(kernel->device, rows, count, push_size, &kernel->pipeline);
 }
@@ -556,15 +563,15 @@ static VkResult specialise_kernel(const VkPhysicalDeviceLimits *limits, const Gp
     const GpuFacts *facts = shader->facts;
     GpuConstantTable table = {.count = 0};
     for (uint32_t i = 0; i < count; i++)
-        TRY(add_constant(&table, facts, given[i].id, given[i].value));
+        GPU_TRY(add_constant(&table, facts, given[i].id, given[i].value));
     // As in gpu_open, `local_size_x_id = 0` gets the workgroup_size, unless the caller gives one.
     if (facts->for_kernels->takes_workgroup_size && !has_constant(&table, 0))
-        TRY(add_constant(&table, facts, 0, shader->workgroup_size));
+        GPU_TRY(add_constant(&table, facts, 0, shader->workgroup_size));
     VkSpecializationInfo constants = {table.count, table.entries, sizeof table.values,
                                       table.values};
 
     GpuSizes sizes = facts->measure(&constants);
-    TRY(check_sizes(limits, &sizes, facts->name));
+    GPU_TRY(check_sizes(limits, &sizes, facts->name));
     memcpy(kernel->workgroup, sizes.workgroup, sizeof sizes.workgroup);
     kernel->push_size = (uint32_t)sizes.push;
     uint32_t binding_count = facts->for_kernels->binding_count;
@@ -574,7 +581,7 @@ static VkResult specialise_kernel(const VkPhysicalDeviceLimits *limits, const Gp
     for (uint32_t i = 0; i < binding_count; i++)
         kernel->least_sizes[i] = facts->for_kernels->least_size(&constants, i);
 
-    TRY(lay_out_kernel(limits, kernel));
+    GPU_TRY(lay_out_kernel(limits, kernel));
     return compile_shader(kernel->device, shader, &constants, &kernel->pipeline);
 }
 
@@ -587,15 +594,15 @@ static void destroy_kernel(GpuStream *stream, GpuKernel *kernel) {
 
 static VkResult add_kernel(GpuStream *stream, const GpuShader *shader, const GpuConstant *constants,
                            uint32_t count, GpuKernel **made) {
-    TRY(check_stream(stream));
+    GPU_TRY(check_stream(stream));
     const GpuFacts *facts = shader->facts;
     if (!facts)
-        REFUSE("a kernel needs a NAME_SHADER from vksquare_add_shader");
+        GPU_REFUSE("a kernel needs a NAME_SHADER from vksquare_add_shader");
     if (count > GPU_MAX_CONSTANTS)
-        REFUSE("%s: a kernel takes at most %d constants", facts->name, GPU_MAX_CONSTANTS);
+        GPU_REFUSE("%s: a kernel takes at most %d constants", facts->name, GPU_MAX_CONSTANTS);
     char need[512];
     if (lacks_something(&stream->gpu.info, stream->features, shader, need, sizeof need))
-        REFUSE("%s needs %s", facts->name, need);
+        GPU_REFUSE("%s needs %s", facts->name, need);
     GpuKernel *kernel = (GpuKernel *)calloc(1, sizeof *kernel);
     if (!kernel)
         return check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
@@ -656,17 +663,17 @@ static inline void gpu_disconnect(GpuStream *stream) {
 // ================================================================================================
 
 static VkResult queue_zero(GpuStream *stream, const GpuArray *array) {
-    TRY(check_operand(stream, array, "gpu_zero"));
+    GPU_TRY(check_operand(stream, array, "gpu_zero"));
     // Vulkan fills whole words. Only at the very end is there padding to take the rest of one.
     bool is_at_end = array->offset + array->size == array->storage->whole.size;
     if (array->offset % 4 != 0 || (array->size % 4 != 0 && !is_at_end))
-        REFUSE("gpu_zero: a slice of %zu bytes at offset %zu is misaligned: both must be multiples "
-               "of 4",
-               array->size, array->offset);
+        GPU_REFUSE("gpu_zero: a slice of %zu bytes at offset %zu is misaligned: both must be "
+                   "multiples of 4",
+                   array->size, array->offset);
     if (array->size == 0)
         return VK_SUCCESS;
     GpuAccess access = {.array = array, .writes = true};
-    TRY(begin_command(stream, &access, 1, 0));
+    GPU_TRY(begin_command(stream, &access, 1, 0));
     vkCmdFillBuffer(stream->commands, array->storage->buffer.handle, array->offset,
                     (array->size + 3) / 4 * 4, 0);
     return VK_SUCCESS;
@@ -685,20 +692,20 @@ static void record_copy(const GpuStream *stream, const GpuArray *to, const GpuAr
 
 static VkResult queue_copy(GpuStream *stream, const GpuArray *to, const GpuArray *from,
                            size_t size) {
-    TRY(check_operand(stream, to, "gpu_copy"));
-    TRY(check_operand(stream, from, "gpu_copy"));
+    GPU_TRY(check_operand(stream, to, "gpu_copy"));
+    GPU_TRY(check_operand(stream, from, "gpu_copy"));
     if (size > to->size || size > from->size)
-        REFUSE("cannot copy %zu bytes from an array of %zu to %zu", size, from->size, to->size);
+        GPU_REFUSE("cannot copy %zu bytes from an array of %zu to %zu", size, from->size, to->size);
     // Vulkan allows neither an empty copy nor one onto itself, which would both change nothing.
     bool is_one_array = to->storage == from->storage;
     if (size == 0 || (is_one_array && to->offset == from->offset))
         return VK_SUCCESS;
     if (is_one_array && to->offset < from->offset + size && from->offset < to->offset + size)
-        REFUSE(
-            "cannot copy %zu bytes from offset %zu to offset %zu of one array: the parts overlap",
-            size, from->offset, to->offset);
+        GPU_REFUSE("cannot copy %zu bytes from offset %zu to offset %zu of one array: the parts "
+                   "overlap",
+                   size, from->offset, to->offset);
     GpuAccess accesses[] = {{.array = to, .writes = true}, {.array = from, .writes = false}};
-    TRY(begin_command(stream, accesses, 2, 0));
+    GPU_TRY(begin_command(stream, accesses, 2, 0));
     record_copy(stream, to, from, size);
     return VK_SUCCESS;
 }
@@ -715,11 +722,11 @@ static void copy_past_cache(char *to, const char *from, size_t size);
 // a piece at a time: the host copies one piece while the device copies another.
 static VkResult prepare_transfer(GpuStream *stream, const GpuArray *array, const void *memory,
                                  size_t size, const char *user) {
-    TRY(check_operand(stream, array, user));
+    GPU_TRY(check_operand(stream, array, user));
     if (size > array->size)
-        REFUSE("%s: %zu bytes are asked for, but the array has %zu", user, size, array->size);
+        GPU_REFUSE("%s: %zu bytes are asked for, but the array has %zu", user, size, array->size);
     if (size > 0 && !memory)
-        REFUSE("%s: the pointer is NULL", user);
+        GPU_REFUSE("%s: the pointer is NULL", user);
     for (uint32_t i = 0; i < 2; i++)
         if (!stream->lanes[i].staging)
             stream->lanes[i].staging = gpu_host_array(stream, GPU_STAGING_SIZE);
@@ -729,7 +736,7 @@ static VkResult prepare_transfer(GpuStream *stream, const GpuArray *array, const
 // Begins the command that moves the next piece of the `left` bytes, and sets its place in staging.
 static VkResult begin_piece(GpuStream *stream, GpuAccess access, size_t left, GpuArray *piece) {
     size_t size = left < GPU_STAGING_SIZE ? left : (size_t)GPU_STAGING_SIZE;
-    TRY(begin_command(stream, &access, 1, size));
+    GPU_TRY(begin_command(stream, &access, 1, size));
     const GpuArray *staging = stream->lanes[stream->lane].staging;
     GpuArray place = {.data = (char *)staging->data + stream->staged,
                       .size = size,
@@ -741,11 +748,11 @@ static VkResult begin_piece(GpuStream *stream, GpuAccess access, size_t left, Gp
 }
 
 static VkResult queue_write(GpuStream *stream, GpuArray *to, const char *from, size_t size) {
-    TRY(prepare_transfer(stream, to, from, size, "gpu_write"));
+    GPU_TRY(prepare_transfer(stream, to, from, size, "gpu_write"));
     GpuAccess access = {.array = to, .writes = true};
     GpuArray piece;
     for (size_t done = 0; done < size; done += piece.size) {
-        TRY(begin_piece(stream, access, size - done, &piece));
+        GPU_TRY(begin_piece(stream, access, size - done, &piece));
         copy_past_cache((char *)piece.data, from + done, piece.size);
         GpuArray target = gpu_slice(to, done, piece.size);
         record_copy(stream, &target, &piece, piece.size);
@@ -759,19 +766,19 @@ static inline void gpu_write(GpuStream *stream, GpuArray *to, const void *from, 
 }
 
 static VkResult queue_read(GpuStream *stream, char *to, GpuArray *from, size_t size) {
-    TRY(prepare_transfer(stream, from, to, size, "gpu_read"));
+    GPU_TRY(prepare_transfer(stream, from, to, size, "gpu_read"));
     GpuAccess access = {.array = from, .writes = false};
     GpuArray arrived = {.size = 0}; // the piece before this one, which ends at `done`
     for (size_t done = 0; done < size; done += arrived.size) {
         GpuArray piece;
-        TRY(begin_piece(stream, access, size - done, &piece));
+        GPU_TRY(begin_piece(stream, access, size - done, &piece));
         GpuArray source = gpu_slice(from, done, piece.size);
         record_copy(stream, &piece, &source, piece.size);
-        TRY(submit_for_host(stream));
+        GPU_TRY(submit_for_host(stream));
         if (done > 0)
             copy_past_cache(to + done - arrived.size, (const char *)arrived.data, arrived.size);
-        TRY(finish_commands(stream));
-        VK_TRY(vkInvalidateMappedMemoryRanges(stream->device, 1, &piece.storage->mapping));
+        GPU_TRY(finish_commands(stream));
+        GPU_VK_TRY(vkInvalidateMappedMemoryRanges(stream->device, 1, &piece.storage->mapping));
         arrived = piece;
     }
     if (size > 0)
@@ -790,29 +797,30 @@ static VkResult check_binding(const GpuStream *stream, const GpuKernel *kernel, 
     const GpuInterface *shader = kernel->facts->for_kernels;
     const char *name = kernel->facts->name;
     if (!array)
-        REFUSE("%s: the launch has no array for binding %u", name, number);
-    TRY(check_operand(stream, array, name));
+        GPU_REFUSE("%s: the launch has no array for binding %u", name, number);
+    GPU_TRY(check_operand(stream, array, name));
 
-    const VkPhysicalDeviceLimits *limits = &stream->gpu.info.properties.limits;
-    VkDeviceSize alignment = limits->minStorageBufferOffsetAlignment;
+    const VkPhysicalDeviceLimits *max = &stream->gpu.info.properties.limits;
+    VkDeviceSize alignment = max->minStorageBufferOffsetAlignment;
+    size_t size = array->size;
     if (shader->bindings[number].type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER) {
-        alignment = limits->minUniformBufferOffsetAlignment;
-        TRY(check_limit("maxUniformBufferRange", limits->maxUniformBufferRange, array->size, name));
+        alignment = max->minUniformBufferOffsetAlignment;
+        GPU_TRY(check_limit("maxUniformBufferRange", max->maxUniformBufferRange, size, name));
     }
-    TRY(check_limit("maxStorageBufferRange", limits->maxStorageBufferRange, array->size, name));
+    GPU_TRY(check_limit("maxStorageBufferRange", max->maxStorageBufferRange, size, name));
     if (array->offset % alignment != 0)
-        REFUSE("%s: the slice for binding %u is misaligned: its offset is %zu, and this device "
-               "needs a multiple of %" PRIu64 ". A multiple of 256 suits every device",
-               name, number, array->offset, alignment);
-    if (array->size == 0)
-        REFUSE("%s: the slice for binding %u is empty", name, number);
-    if (array->size < kernel->least_sizes[number])
-        REFUSE("%s: binding %u has %zu bytes, but its block takes %" PRIu64, name, number,
-               array->size, kernel->least_sizes[number]);
-    uint64_t whole = shader->next_size(number, array->size);
-    if (whole != array->size)
-        REFUSE("%s: binding %u has %zu bytes, but whole entries take %" PRIu64, name, number,
-               array->size, whole);
+        GPU_REFUSE("%s: the slice for binding %u is misaligned: its offset is %zu, and this device "
+                   "needs a multiple of %" PRIu64 ". A multiple of 256 suits every device",
+                   name, number, array->offset, alignment);
+    if (size == 0)
+        GPU_REFUSE("%s: the slice for binding %u is empty", name, number);
+    if (size < kernel->least_sizes[number])
+        GPU_REFUSE("%s: binding %u has %zu bytes, but its block takes %" PRIu64, name, number, size,
+                   kernel->least_sizes[number]);
+    uint64_t whole = shader->next_size(number, size);
+    if (whole != size)
+        GPU_REFUSE("%s: binding %u has %zu bytes, but whole entries take %" PRIu64, name, number,
+                   size, whole);
     return VK_SUCCESS;
 }
 
@@ -850,7 +858,7 @@ static VkResult bind_kernel(GpuStream *stream, const GpuKernel *kernel, const Gp
                                             .descriptorSetCount = 1,
                                             .pSetLayouts = &pipeline->set_layout};
     VkDescriptorSet set;
-    VK_TRY(vkAllocateDescriptorSets(kernel->device, &set_info, &set));
+    GPU_VK_TRY(vkAllocateDescriptorSets(kernel->device, &set_info, &set));
     const GpuBinding *bindings = kernel->facts->for_kernels->bindings;
     for (uint32_t i = 0; i < count; i++) {
         const GpuArray *array = accesses[i].array;
@@ -878,13 +886,13 @@ static VkResult bind_kernel(GpuStream *stream, const GpuKernel *kernel, const Gp
 static VkResult queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray *const *arrays,
                              uint32_t array_count, const void *push, size_t push_size,
                              const uint32_t invocations[3]) {
-    TRY(check_stream(stream));
+    GPU_TRY(check_stream(stream));
     if (!kernel || kernel->device != stream->device)
-        REFUSE("the kernel is NULL, or belongs to another stream");
+        GPU_REFUSE("the kernel is NULL, or belongs to another stream");
     const char *name = kernel->facts->name;
     if (push_size < kernel->push_size)
-        REFUSE("%s: the push struct has %zu bytes, but the shader's has %u", name, push_size,
-               kernel->push_size);
+        GPU_REFUSE("%s: the push struct has %zu bytes, but the shader's has %u", name, push_size,
+                   kernel->push_size);
 
     const GpuInterface *shader = kernel->facts->for_kernels;
     GpuAccess accesses[GPU_MAX_BINDINGS];
@@ -893,7 +901,7 @@ static VkResult queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray *con
         if (!shader->bindings[i].is_used)
             continue;
         const GpuArray *array = i < array_count ? arrays[i] : NULL;
-        TRY(check_binding(stream, kernel, i, array));
+        GPU_TRY(check_binding(stream, kernel, i, array));
         GpuAccess access = {array, shader->bindings[i].is_written, i};
         accesses[access_count++] = access;
     }
@@ -903,12 +911,12 @@ static VkResult queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray *con
     for (uint32_t i = 0; i < 3; i++) {
         groups[i] = (uint32_t)(((uint64_t)invocations[i] + kernel->workgroup[i] - 1) /
                                kernel->workgroup[i]);
-        TRY(check_limit("maxComputeWorkGroupCount", most[i], groups[i], name));
+        GPU_TRY(check_limit("maxComputeWorkGroupCount", most[i], groups[i], name));
     }
 
-    TRY(begin_command(stream, accesses, access_count, 0));
+    GPU_TRY(begin_command(stream, accesses, access_count, 0));
     warn_of_slips(kernel, array_count, accesses, access_count); // its own writes are noted by now
-    TRY(bind_kernel(stream, kernel, accesses, access_count, push));
+    GPU_TRY(bind_kernel(stream, kernel, accesses, access_count, push));
     vkCmdDispatch(stream->commands, groups[0], groups[1], groups[2]);
     return VK_SUCCESS;
 }
@@ -999,7 +1007,7 @@ static VkResult find_extras(GpuInfo *info, GpuExtras *has) {
     memset(has, 0, sizeof *has);
     for (size_t i = 0; i < sizeof groups / sizeof groups[0]; i++) {
         if (groups[i].extension)
-            TRY(want_extension(info, groups[i].extension));
+            GPU_TRY(want_extension(info, groups[i].extension));
         if (!groups[i].extension || is_extension_on(info, groups[i].extension)) {
             // Every such struct starts with an sType and a pNext. It goes to the chain's front.
             VkBaseOutStructure start = {groups[i].type, (VkBaseOutStructure *)has->core.pNext};
@@ -1065,11 +1073,14 @@ static void list_extras(const GpuExtras *has, GpuFeature *features) {
 
 static VkResult create_device_with_extras(GpuStream *stream) {
     GpuExtras extras;
-    TRY(find_extras(&stream->gpu.info, &extras));
-    TRY(create_device(&stream->gpu.info, extras.core.pNext, &stream->device, &stream->queue));
+    GPU_TRY(find_extras(&stream->gpu.info, &extras));
+    GPU_TRY(create_device(&stream->gpu.info, extras.core.pNext, &stream->device, &stream->queue));
     list_features(&stream->gpu.info, stream->features);
     list_extras(&extras, stream->features);
     return VK_SUCCESS;
 }
 
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
 #endif // VKSQUARE_KERNELS_H

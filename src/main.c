@@ -28,6 +28,13 @@
 #include <string.h>
 #include <vulkan/vulkan.h>
 
+// A field that we leave out is zero on purpose. C++ compilers would warn of each, so tell them not
+// to, until the end of this file.
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#endif
+
 // A shader takes two kinds of argument. Its arrays are storage buffers, each at a numbered binding.
 // Its few plain values are push constants. Every device allows four buffers; one is the output.
 enum { GPU_MAX_INPUTS = 3, GPU_MAX_DEVICES = 64, GPU_MAX_FAMILIES = 32 };
@@ -75,6 +82,7 @@ typedef struct GpuBuffer {
     VkBuffer handle;
     VkDeviceMemory memory;
     VkDeviceSize size;
+    void *mapped;
 } GpuBuffer;
 
 typedef struct GpuPipeline {
@@ -186,7 +194,7 @@ int main(int argc, char **argv) {
 // ------------------------------------------------------------------------------------------------
 
 // The result when it is this file, and not the driver, that turns a request down.
-static const VkResult GPU_REFUSED = VK_ERROR_FEATURE_NOT_PRESENT;
+#define GPU_REFUSED VK_ERROR_FEATURE_NOT_PRESENT
 
 // Every message passes through here. A program may define its own before it includes this file.
 #ifndef VKSQUARE_LOG
@@ -229,19 +237,19 @@ static VkResult check_call(VkResult result, const char *call) {
     return result;
 }
 
-// TRY returns from the function if a step fails. VK_CHECK reports one of Vulkan's own calls by
-// name, and VK_TRY does both. An assert would not do: a release build drops it.
-#define TRY(step)                                                                                  \
+// GPU_TRY returns from the function if a step fails. GPU_VK_CHECK reports one of Vulkan's own calls
+// by name, and GPU_VK_TRY does both. An assert would not do: a release build drops it.
+#define GPU_TRY(step)                                                                              \
     do {                                                                                           \
         VkResult step_result = (step);                                                             \
         if (step_result != VK_SUCCESS)                                                             \
             return step_result;                                                                    \
     } while (0)
-#define VK_CHECK(call) check_call(call, #call)
-#define VK_TRY(call) TRY(check_call(call, #call))
+#define GPU_VK_CHECK(call) check_call(call, #call)
+#define GPU_VK_TRY(call) GPU_TRY(check_call(call, #call))
 
-// REFUSE says why we turn a request down, and returns from the function.
-#define REFUSE(...)                                                                                \
+// GPU_REFUSE says why we turn a request down, and returns from the function.
+#define GPU_REFUSE(...)                                                                            \
     do {                                                                                           \
         report(GPU_REFUSED, __VA_ARGS__);                                                          \
         return GPU_REFUSED;                                                                        \
@@ -276,13 +284,13 @@ static VkResult create_instance(GpuInstance *instance) {
         instance_info.enabledExtensionCount = 0;
         result = vkCreateInstance(&instance_info, NULL, &handle);
     }
-    TRY(check_call(result, "vkCreateInstance"));
+    GPU_TRY(check_call(result, "vkCreateInstance"));
     instance->handle = handle;
 
     // A physical device is a GPU as the driver sees it. We pass the length of our array as the
     // count, and the call replaces that with the number of devices that it found.
     instance->device_count = GPU_MAX_DEVICES;
-    VK_TRY(vkEnumeratePhysicalDevices(handle, &instance->device_count, instance->devices));
+    GPU_VK_TRY(vkEnumeratePhysicalDevices(handle, &instance->device_count, instance->devices));
     if (instance->device_count == 0)
         return report(VK_ERROR_INCOMPATIBLE_DRIVER, "no device found");
     return VK_SUCCESS;
@@ -376,7 +384,7 @@ static VkResult pick_device(const GpuInstance *instance, const char *wanted, Gpu
         snprintf(names + end, sizeof names - end, "\n  %u: %s", i, info.properties.deviceName);
     }
     if (best_match == GPU_NO_MATCH)
-        REFUSE("no device matches \"%s\" among these:%s", wanted ? wanted : "", names);
+        GPU_REFUSE("no device matches \"%s\" among these:%s", wanted ? wanted : "", names);
     if (best->rank == 0)
         return report(VK_ERROR_INCOMPATIBLE_DRIVER, "%s lacks %s", best->properties.deviceName,
                       best->family < 0 ? "a compute queue" : "Vulkan 1.1");
@@ -388,7 +396,7 @@ static VkResult pick_device(const GpuInstance *instance, const char *wanted, Gpu
 // because calloc may answer a request for none with NULL.
 static VkResult want_extension(GpuInfo *info, const char *name) {
     uint32_t count;
-    VK_TRY(vkEnumerateDeviceExtensionProperties(info->handle, NULL, &count, NULL));
+    GPU_VK_TRY(vkEnumerateDeviceExtensionProperties(info->handle, NULL, &count, NULL));
     VkExtensionProperties *list = (VkExtensionProperties *)calloc(count + 1, sizeof *list);
     if (!list)
         return check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
@@ -407,8 +415,8 @@ static VkResult create_device(GpuInfo *info, const void *more_features, VkDevice
                               VkQueue *queue) {
     // A device that lists the first, as MoltenVK's do, must have it on. The second lets a shader
     // print, on a device from before Vulkan 1.3.
-    TRY(want_extension(info, "VK_KHR_portability_subset"));
-    TRY(want_extension(info, "VK_KHR_shader_non_semantic_info"));
+    GPU_TRY(want_extension(info, "VK_KHR_portability_subset"));
+    GPU_TRY(want_extension(info, "VK_KHR_shader_non_semantic_info"));
 
     // Squaring needs no optional feature, but the next shader may: even doubles are off unless we
     // ask. So we ask for what the device has, less the one that slows every access with a check.
@@ -433,7 +441,7 @@ static VkResult create_device(GpuInfo *info, const void *more_features, VkDevice
         .pEnabledFeatures = &features,
     };
     VkDevice handle;
-    VK_TRY(vkCreateDevice(info->handle, &device_info, NULL, &handle));
+    GPU_VK_TRY(vkCreateDevice(info->handle, &device_info, NULL, &handle));
     *device = handle;
     vkGetDeviceQueue(handle, queue_info.queueFamilyIndex, 0, queue);
     return VK_SUCCESS;
@@ -446,8 +454,8 @@ static VkResult create_device(GpuInfo *info, const void *more_features, VkDevice
 // Drivers do not check their limits. What works beyond one here gives garbage on the next GPU.
 static VkResult check_limit(const char *name, uint64_t limit, uint64_t needed, const char *user) {
     if (needed > limit)
-        REFUSE("the device's %s is %" PRIu64 ", but %" PRIu64 " is needed for %s", name, limit,
-               needed, user);
+        GPU_REFUSE("the device's %s is %" PRIu64 ", but %" PRIu64 " is needed for %s", name, limit,
+                   needed, user);
     return VK_SUCCESS;
 }
 
@@ -485,7 +493,7 @@ static VkResult allocate_memory(VkDevice device, const VkPhysicalDeviceMemoryPro
 static VkResult create_buffer(VkDevice device, const GpuInfo *info, VkDeviceSize size,
                               VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred,
                               GpuBuffer *buffer) {
-    TRY(check_limit("maxMemoryAllocationSize", info->largest_allocation, size, "a buffer"));
+    GPU_TRY(check_limit("maxMemoryAllocationSize", info->largest_allocation, size, "a buffer"));
     VkBufferCreateInfo buffer_info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = size,
@@ -493,7 +501,7 @@ static VkResult create_buffer(VkDevice device, const GpuInfo *info, VkDeviceSize
                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
     VkBuffer handle;
-    VK_TRY(vkCreateBuffer(device, &buffer_info, NULL, &handle));
+    GPU_VK_TRY(vkCreateBuffer(device, &buffer_info, NULL, &handle));
     buffer->handle = handle;
     buffer->size = size;
 
@@ -504,9 +512,9 @@ static VkResult create_buffer(VkDevice device, const GpuInfo *info, VkDeviceSize
     VkResult result = allocate_memory(device, &info->memory, &needs, required | preferred, &memory);
     if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY && preferred)
         result = allocate_memory(device, &info->memory, &needs, required, &memory);
-    TRY(check_call(result, "vkAllocateMemory"));
+    GPU_TRY(check_call(result, "vkAllocateMemory"));
     buffer->memory = memory;
-    return VK_CHECK(vkBindBufferMemory(device, handle, memory, 0));
+    return GPU_VK_CHECK(vkBindBufferMemory(device, handle, memory, 0));
 }
 
 static void destroy_buffer(VkDevice device, const GpuBuffer *buffer) {
@@ -522,7 +530,9 @@ static VkDeviceSize padded_size(const GpuShader *shader, uint32_t count) {
     return (size + step - 1) / step * step;
 }
 
-static VkResult create_buffers(Gpu *gpu, const VkDeviceSize *sizes) {
+// The buffers in host memory: one for each input, and then one for the output.
+static VkResult create_buffers(VkDevice device, const GpuInfo *info, const VkDeviceSize *sizes,
+                               uint32_t input_count, GpuBuffer *buffers) {
     // Host-visible memory can be mapped: we get a pointer to it, good until the memory is freed.
     // Coherent memory also passes our writes on to the device unasked, and every device has some.
     const VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
@@ -530,20 +540,22 @@ static VkResult create_buffers(Gpu *gpu, const VkDeviceSize *sizes) {
     // The CPU's reads of uncached memory can be very slow, and NVIDIA and AMD list that kind first.
     // But cached can only be a preference: a Raspberry Pi has none.
     const VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
-    const VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-    uint32_t largest = gpu->info.properties.limits.maxStorageBufferRange;
+    uint32_t largest = info->properties.limits.maxStorageBufferRange;
 
-    for (uint32_t i = 0; i <= gpu->config.input_count; i++) {
-        TRY(check_limit("maxStorageBufferRange", largest, sizes[i], "a buffer"));
-        bool is_input = i < gpu->config.input_count;
+    for (uint32_t i = 0; i <= input_count; i++) {
+        GPU_TRY(check_limit("maxStorageBufferRange", largest, sizes[i], "a buffer"));
+        bool is_input = i < input_count;
         VkMemoryPropertyFlags required = is_input ? coherent : visible;
-        TRY(create_buffer(gpu->device, &gpu->info, sizes[i], required, cached, &gpu->host[i]));
-        void **mapped = is_input ? &gpu->input[i] : &gpu->output;
-        VK_TRY(vkMapMemory(gpu->device, gpu->host[i].memory, 0, VK_WHOLE_SIZE, 0, mapped));
-        if (gpu->config.staged)
-            TRY(create_buffer(gpu->device, &gpu->info, sizes[i], local, 0, &gpu->local[i]));
+        GPU_TRY(create_buffer(device, info, sizes[i], required, cached, &buffers[i]));
+        GPU_VK_TRY(vkMapMemory(device, buffers[i].memory, 0, VK_WHOLE_SIZE, 0, &buffers[i].mapped));
     }
     return VK_SUCCESS;
+}
+
+// On the staged path each has a twin in the device's own memory, which the host never touches.
+static VkResult create_twin(VkDevice device, const GpuInfo *info, const GpuBuffer *host,
+                            GpuBuffer *local) {
+    return create_buffer(device, info, host->size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0, local);
 }
 
 // ================================================================================================
@@ -560,7 +572,7 @@ static VkResult create_layouts(VkDevice device, const VkDescriptorSetLayoutBindi
         .pBindings = bindings,
     };
     VkDescriptorSetLayout set_layout;
-    VK_TRY(vkCreateDescriptorSetLayout(device, &set_info, NULL, &set_layout));
+    GPU_VK_TRY(vkCreateDescriptorSetLayout(device, &set_info, NULL, &set_layout));
     pipeline->set_layout = set_layout;
 
     VkPushConstantRange push_range = {.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT, .size = push_size};
@@ -572,7 +584,7 @@ static VkResult create_layouts(VkDevice device, const VkDescriptorSetLayoutBindi
         .pPushConstantRanges = &push_range,
     };
     VkPipelineLayout layout;
-    VK_TRY(vkCreatePipelineLayout(device, &layout_info, NULL, &layout));
+    GPU_VK_TRY(vkCreatePipelineLayout(device, &layout_info, NULL, &layout));
     pipeline->layout = layout;
     return VK_SUCCESS;
 }
@@ -586,7 +598,7 @@ static VkResult compile_shader(VkDevice device, const GpuShader *shader,
         .pCode = shader->spirv,
     };
     VkShaderModule shader_module;
-    VK_TRY(vkCreateShaderModule(device, &module_info, NULL, &shader_module));
+    GPU_VK_TRY(vkCreateShaderModule(device, &module_info, NULL, &shader_module));
 
     VkPipelineShaderStageCreateInfo stage = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -630,7 +642,7 @@ static VkResult create_pipeline(VkDevice device, const GpuShader *shader, uint32
         bindings[i].descriptorCount = 1;
         bindings[i].stageFlags = VK_SHADER_STAGE_COMPUTE_BIT;
     }
-    TRY(create_layouts(device, bindings, buffer_count, push_size, pipeline));
+    GPU_TRY(create_layouts(device, bindings, buffer_count, push_size, pipeline));
     VkSpecializationInfo constants = workgroup_constant(shader);
     return compile_shader(device, shader, &constants, pipeline);
 }
@@ -653,7 +665,7 @@ static VkResult create_descriptors(VkDevice device, const GpuPipeline *pipeline,
         .pPoolSizes = &pool_size,
     };
     VkDescriptorPool new_pool;
-    VK_TRY(vkCreateDescriptorPool(device, &pool_info, NULL, &new_pool));
+    GPU_VK_TRY(vkCreateDescriptorPool(device, &pool_info, NULL, &new_pool));
     *pool = new_pool;
 
     VkDescriptorSetAllocateInfo set_info = {
@@ -662,7 +674,7 @@ static VkResult create_descriptors(VkDevice device, const GpuPipeline *pipeline,
         .descriptorSetCount = 1,
         .pSetLayouts = &pipeline->set_layout,
     };
-    VK_TRY(vkAllocateDescriptorSets(device, &set_info, set));
+    GPU_VK_TRY(vkAllocateDescriptorSets(device, &set_info, set));
 
     for (uint32_t i = 0; i < buffer_count; i++) {
         VkDescriptorBufferInfo target = {.buffer = buffers[i].handle, .range = VK_WHOLE_SIZE};
@@ -688,7 +700,7 @@ static VkResult create_batch(VkDevice device, int32_t family, GpuBatch *batch) {
     VkCommandPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                          .queueFamilyIndex = (uint32_t)family};
     VkCommandPool pool;
-    VK_TRY(vkCreateCommandPool(device, &pool_info, NULL, &pool));
+    GPU_VK_TRY(vkCreateCommandPool(device, &pool_info, NULL, &pool));
     batch->pool = pool;
 
     // Its level is left at zero, "primary": the kind that can be submitted.
@@ -697,12 +709,12 @@ static VkResult create_batch(VkDevice device, int32_t family, GpuBatch *batch) {
         .commandPool = pool,
         .commandBufferCount = 1,
     };
-    VK_TRY(vkAllocateCommandBuffers(device, &commands_info, &batch->commands));
+    GPU_VK_TRY(vkAllocateCommandBuffers(device, &commands_info, &batch->commands));
 
     // The device signals a fence when it has finished a submission.
     VkFenceCreateInfo fence_info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     VkFence fence;
-    VK_TRY(vkCreateFence(device, &fence_info, NULL, &fence));
+    GPU_VK_TRY(vkCreateFence(device, &fence_info, NULL, &fence));
     batch->fence = fence;
     return VK_SUCCESS;
 }
@@ -716,8 +728,8 @@ static void destroy_batch(VkDevice device, const GpuBatch *batch) {
 static VkResult begin_commands(VkDevice device, const GpuBatch *batch) {
     VkCommandBufferBeginInfo begin_info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    VK_TRY(vkResetCommandPool(device, batch->pool, 0));
-    return VK_CHECK(vkBeginCommandBuffer(batch->commands, &begin_info));
+    GPU_VK_TRY(vkResetCommandPool(device, batch->pool, 0));
+    return GPU_VK_CHECK(vkBeginCommandBuffer(batch->commands, &begin_info));
 }
 
 // Commands may overlap, and each stage (the copier, the shader, the host) may have its own cache.
@@ -771,9 +783,9 @@ static VkResult submit_commands(VkDevice device, VkQueue queue, const GpuBatch *
         .commandBufferCount = 1,
         .pCommandBuffers = &batch->commands,
     };
-    VK_TRY(vkEndCommandBuffer(batch->commands));
-    VK_TRY(vkResetFences(device, 1, &batch->fence)); // still signalled from the last time
-    return VK_CHECK(vkQueueSubmit(queue, 1, &submit_info, batch->fence));
+    GPU_VK_TRY(vkEndCommandBuffer(batch->commands));
+    GPU_VK_TRY(vkResetFences(device, 1, &batch->fence)); // still signalled from the last time
+    return GPU_VK_CHECK(vkQueueSubmit(queue, 1, &submit_info, batch->fence));
 }
 
 // ================================================================================================
@@ -801,7 +813,7 @@ static void record_staged_readback(VkCommandBuffer commands, const GpuBuffer *lo
 
 static VkResult wait_for_output(VkDevice device, VkFence fence, const GpuBuffer *output) {
     // Second, the fence. Until it is signalled, the device is still at work.
-    VK_TRY(vkWaitForFences(device, 1, &fence, VK_TRUE, UINT64_MAX));
+    GPU_VK_TRY(vkWaitForFences(device, 1, &fence, VK_TRUE, UINT64_MAX));
 
     // Third, the invalidate. On phones and some integrated GPUs cached memory is not coherent, and
     // the CPU would read stale lines from its own cache. Elsewhere this call is harmless. Taking
@@ -811,7 +823,7 @@ static VkResult wait_for_output(VkDevice device, VkFence fence, const GpuBuffer 
         .memory = output->memory,
         .size = VK_WHOLE_SIZE,
     };
-    return VK_CHECK(vkInvalidateMappedMemoryRanges(device, 1, &range));
+    return GPU_VK_CHECK(vkInvalidateMappedMemoryRanges(device, 1, &range));
 }
 
 // ------------------------------------------------------------------------------------------------
@@ -828,26 +840,32 @@ static VkResult fit_shader(const GpuInfo *info, const GpuConfig *config, VkDevic
 static inline VkResult gpu_open(Gpu *gpu, const GpuConfig *config) {
     memset(gpu, 0, sizeof *gpu);
     gpu->config = *config;
-    TRY(check_config(config));
+    GPU_TRY(check_config(config));
 
-    TRY(create_instance(&gpu->instance));
-    TRY(pick_device(&gpu->instance, config->device, &gpu->info));
-    TRY(create_device(&gpu->info, newer_features(&gpu->info), &gpu->device, &gpu->queue));
+    GPU_TRY(create_instance(&gpu->instance));
+    GPU_TRY(pick_device(&gpu->instance, config->device, &gpu->info));
+    GPU_TRY(create_device(&gpu->info, newer_features(&gpu->info), &gpu->device, &gpu->queue));
 
     uint32_t buffer_count = config->input_count + 1;
     VkDeviceSize buffer_sizes[GPU_MAX_INPUTS + 1] = {0};
     for (uint32_t i = 0; i < buffer_count; i++)
         buffer_sizes[i] = padded_size(&config->shader, config->capacity);
     uint64_t push_size = sizeof(uint32_t) + (uint64_t)config->params_size; // the count comes first
-    TRY(fit_shader(&gpu->info, config, buffer_sizes, &push_size));
-    TRY(create_buffers(gpu, buffer_sizes));
+    GPU_TRY(fit_shader(&gpu->info, config, buffer_sizes, &push_size));
+    GPU_TRY(create_buffers(gpu->device, &gpu->info, buffer_sizes, config->input_count, gpu->host));
+    for (uint32_t i = 0; i < config->input_count; i++)
+        gpu->input[i] = gpu->host[i].mapped;
+    gpu->output = gpu->host[config->input_count].mapped;
+    if (config->staged)
+        for (uint32_t i = 0; i < buffer_count; i++)
+            GPU_TRY(create_twin(gpu->device, &gpu->info, &gpu->host[i], &gpu->local[i]));
 
-    TRY(create_pipeline(gpu->device, &config->shader, buffer_count, (uint32_t)push_size,
-                        &gpu->pipeline));
+    GPU_TRY(create_pipeline(gpu->device, &config->shader, buffer_count, (uint32_t)push_size,
+                            &gpu->pipeline));
     // This one choice is all that the shader's side knows of the two paths.
     const GpuBuffer *buffers = config->staged ? gpu->local : gpu->host;
-    TRY(create_descriptors(gpu->device, &gpu->pipeline, buffers, buffer_count,
-                           &gpu->descriptor_pool, &gpu->descriptor_set));
+    GPU_TRY(create_descriptors(gpu->device, &gpu->pipeline, buffers, buffer_count,
+                               &gpu->descriptor_pool, &gpu->descriptor_set));
     return create_batch(gpu->device, gpu->info.family, &gpu->batch);
 }
 
@@ -855,15 +873,15 @@ static inline VkResult gpu_open(Gpu *gpu, const GpuConfig *config) {
 static inline VkResult gpu_run(Gpu *gpu, uint32_t count, const void *params) {
     const GpuConfig *config = &gpu->config;
     if (!gpu->batch.fence) // the last thing that gpu_open makes
-        REFUSE("the Gpu is not open: gpu_open failed, or it has been closed");
+        GPU_REFUSE("the Gpu is not open: gpu_open failed, or it has been closed");
     if (count > config->capacity)
-        REFUSE("count %u is over the capacity, %u", count, config->capacity);
+        GPU_REFUSE("count %u is over the capacity, %u", count, config->capacity);
     if ((params != NULL) != (config->params_size > 0))
-        REFUSE("params and the config's params_size go together");
+        GPU_REFUSE("params and the config's params_size go together");
 
     VkCommandBuffer commands = gpu->batch.commands;
     uint32_t output = config->input_count; // its binding
-    TRY(begin_commands(gpu->device, &gpu->batch));
+    GPU_TRY(begin_commands(gpu->device, &gpu->batch));
     if (config->staged)
         record_upload(commands, gpu->host, gpu->local, config->input_count);
     record_dispatch(commands, &gpu->pipeline, gpu->descriptor_set, config, count, params);
@@ -871,7 +889,7 @@ static inline VkResult gpu_run(Gpu *gpu, uint32_t count, const void *params) {
         record_staged_readback(commands, &gpu->local[output], &gpu->host[output]);
     else
         record_readback(commands);
-    TRY(submit_commands(gpu->device, gpu->queue, &gpu->batch));
+    GPU_TRY(submit_commands(gpu->device, gpu->queue, &gpu->batch));
     return wait_for_output(gpu->device, gpu->batch.fence, &gpu->host[output]);
 }
 
@@ -930,13 +948,13 @@ static VkResult check_config(const GpuConfig *config) {
     const GpuShader *shader = &config->shader;
     if (!shader->spirv || !shader->spirv_size || !shader->entry_point || !shader->workgroup_size ||
         !shader->elements_per_invocation)
-        REFUSE("every field of the config's shader must be set");
+        GPU_REFUSE("every field of the config's shader must be set");
     if (config->input_count > GPU_MAX_INPUTS)
-        REFUSE("input_count must be at most %d", GPU_MAX_INPUTS);
+        GPU_REFUSE("input_count must be at most %d", GPU_MAX_INPUTS);
     if (config->params_size % 4 != 0 || shader->spirv_size % 4 != 0)
-        REFUSE("params_size and spirv_size must be multiples of 4 bytes");
+        GPU_REFUSE("params_size and spirv_size must be multiples of 4 bytes");
     if (config->capacity == 0)
-        REFUSE("capacity must be at least 1");
+        GPU_REFUSE("capacity must be at least 1");
     return VK_SUCCESS;
 }
 
@@ -1032,12 +1050,13 @@ static VkResult check_sizes(const VkPhysicalDeviceLimits *max, const GpuSizes *s
                             const char *name) {
     const uint32_t *size = sizes->workgroup;
     if (sizes->problem)
-        REFUSE("%s: %s", name, sizes->problem);
-    TRY(check_limit("maxComputeWorkGroupInvocations", max->maxComputeWorkGroupInvocations,
-                    (uint64_t)size[0] * size[1] * size[2], name));
+        GPU_REFUSE("%s: %s", name, sizes->problem);
+    GPU_TRY(check_limit("maxComputeWorkGroupInvocations", max->maxComputeWorkGroupInvocations,
+                        (uint64_t)size[0] * size[1] * size[2], name));
+    const uint32_t *longest = max->maxComputeWorkGroupSize;
     for (uint32_t i = 0; i < 3; i++)
-        TRY(check_limit("maxComputeWorkGroupSize", max->maxComputeWorkGroupSize[i], size[i], name));
-    TRY(check_limit("maxPushConstantsSize", max->maxPushConstantsSize, sizes->push, name));
+        GPU_TRY(check_limit("maxComputeWorkGroupSize", longest[i], size[i], name));
+    GPU_TRY(check_limit("maxPushConstantsSize", max->maxPushConstantsSize, sizes->push, name));
     return check_limit("maxComputeSharedMemorySize", max->maxComputeSharedMemorySize, sizes->shared,
                        name);
 }
@@ -1046,8 +1065,8 @@ static VkResult check_sizes(const VkPhysicalDeviceLimits *max, const GpuSizes *s
 static VkResult apply_facts(const GpuFacts *facts, const GpuConfig *config, GpuSizes *sizes,
                             VkDeviceSize *buffer_sizes) {
     if (facts->input_count != (int32_t)config->input_count)
-        REFUSE("%s: the config has input_count %u, but %s", facts->name, config->input_count,
-               facts->misfit);
+        GPU_REFUSE("%s: the config has input_count %u, but %s", facts->name, config->input_count,
+                   facts->misfit);
     if (facts->binding_doubt)
         report(VK_SUCCESS, "%s: warning: %s", facts->name, facts->binding_doubt);
     if (facts->workgroup_doubt)
@@ -1057,10 +1076,10 @@ static VkResult apply_facts(const GpuFacts *facts, const GpuConfig *config, GpuS
     *sizes = facts->measure(&constants);
     uint64_t passed = sizeof(uint32_t) + (uint64_t)config->params_size;
     if (sizes->push_read > passed)
-        REFUSE("%s: the config has params_size %u, but the shader reads %" PRIu64 " bytes of push "
-               "constants, 4 of them the count. Pass them all, and mind that GLSL aligns "
-               "vectors: a vec2 to 8 bytes, a vec3 or vec4 to 16",
-               facts->name, config->params_size, sizes->push_read);
+        GPU_REFUSE("%s: the config has params_size %u, but the shader reads %" PRIu64 " bytes of "
+                   "push constants, 4 of them the count. Pass them all, and mind that GLSL aligns "
+                   "vectors: a vec2 to 8 bytes, a vec3 or vec4 to 16",
+                   facts->name, config->params_size, sizes->push_read);
     if (sizes->push_reach > passed)
         report(VK_SUCCESS, "%s: warning: it may read params past params_size", facts->name);
 
@@ -1082,25 +1101,28 @@ static VkResult fit_shader(const GpuInfo *info, const GpuConfig *config, VkDevic
     list_features(info, features);
     char need[512];
     if (lacks_something(info, features, shader, need, sizeof need))
-        REFUSE("%s needs %s", name, need);
+        GPU_REFUSE("%s needs %s", name, need);
 
     GpuSizes sizes = {.workgroup = {shader->workgroup_size, 1, 1}};
     if (shader->facts)
-        TRY(apply_facts(shader->facts, config, &sizes, buffer_sizes));
+        GPU_TRY(apply_facts(shader->facts, config, &sizes, buffer_sizes));
     // The layout must cover all the push constants that are passed, and all that are declared.
     if (*push_size > sizes.push)
         sizes.push = *push_size;
     *push_size = sizes.push;
-    TRY(check_sizes(&info->properties.limits, &sizes, name));
+    GPU_TRY(check_sizes(&info->properties.limits, &sizes, name));
 
     // Refuse now a capacity that gpu_run could not cover with one dispatch.
     uint32_t limit = info->properties.limits.maxComputeWorkGroupCount[0];
     uint32_t needed = count_workgroups(shader, config->capacity);
     if (needed > limit)
-        REFUSE("the device's maxComputeWorkGroupCount is %u, but %u is needed for %s, as a "
-               "workgroup is %u invocation(s): raise local_size_x, or lower capacity",
-               limit, needed, name, shader->workgroup_size);
+        GPU_REFUSE("the device's maxComputeWorkGroupCount is %u, but %u is needed for %s, as a "
+                   "workgroup is %u invocation(s): raise local_size_x, or lower capacity",
+                   limit, needed, name, shader->workgroup_size);
     return VK_SUCCESS;
 }
 
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
 #endif // VKSQUARE_MAIN_C

@@ -113,7 +113,7 @@ def vksquare(*arguments, **options):
 
 def checked_calls(*sources):
     """The Vulkan calls whose results these files check, and the one in closing that they do not."""
-    pattern = r'(?:VK_TRY\(|VK_CHECK\(|check_call\(result, ")(vk\w+)'
+    pattern = r'(?:GPU_VK_TRY\(|GPU_VK_CHECK\(|check_call\(result, ")(vk\w+)'
     return {"vkDeviceWaitIdle", *(call for file in sources for call in re.findall(pattern, file.read_text()))}
 
 

@@ -12,7 +12,10 @@
 
 int main() {
     constexpr uint32_t count = 100003;
-    GpuConfig config = {.shader = CLASSIC_SHADER, .input_count = 1, .capacity = count};
+    GpuConfig config{}; // an initialiser that leaves fields out would draw a warning in C++
+    config.shader = CLASSIC_SHADER;
+    config.input_count = 1;
+    config.capacity = count;
     Gpu gpu;
     VkResult opened = gpu_open(&gpu, &config);
     std::unique_ptr<Gpu, decltype(&gpu_close)> closer(&gpu, gpu_close);

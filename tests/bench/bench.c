@@ -66,7 +66,7 @@ static void measure_kernel(const Subject *subject, const char *name, GpuShader s
         must(begin_commands(gpu.device, &gpu.batch));
         record_upload(gpu.batch.commands, gpu.host, gpu.local, 1);
         must(submit_commands(gpu.device, gpu.queue, &gpu.batch));
-        must(VK_CHECK(vkWaitForFences(gpu.device, 1, &gpu.batch.fence, VK_TRUE, UINT64_MAX)));
+        must(GPU_VK_CHECK(vkWaitForFences(gpu.device, 1, &gpu.batch.fence, VK_TRUE, UINT64_MAX)));
     }
     Stopwatch watch;
     must(create_stopwatch(&gpu, &watch));

@@ -24,13 +24,13 @@ static VkResult create_stopwatch(const Gpu *gpu, Stopwatch *watch) {
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
         .queryCount = 2,
     };
-    VK_TRY(vkCreateQueryPool(gpu->device, &pool_info, NULL, &watch->pool));
+    GPU_VK_TRY(vkCreateQueryPool(gpu->device, &pool_info, NULL, &watch->pool));
     return VK_SUCCESS;
 }
 
 static VkResult time_dispatch(const Gpu *gpu, const Stopwatch *watch, uint32_t count, double *ms) {
     double start = now_ms();
-    TRY(begin_commands(gpu->device, &gpu->batch));
+    GPU_TRY(begin_commands(gpu->device, &gpu->batch));
     if (watch->pool) {
         vkCmdResetQueryPool(gpu->batch.commands, watch->pool, 0, 2);
         vkCmdWriteTimestamp(gpu->batch.commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, watch->pool, 0);
@@ -40,17 +40,17 @@ static VkResult time_dispatch(const Gpu *gpu, const Stopwatch *watch, uint32_t c
     if (watch->pool)
         vkCmdWriteTimestamp(gpu->batch.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, watch->pool,
                             1);
-    TRY(submit_commands(gpu->device, gpu->queue, &gpu->batch));
-    VK_TRY(vkWaitForFences(gpu->device, 1, &gpu->batch.fence, VK_TRUE, UINT64_MAX));
+    GPU_TRY(submit_commands(gpu->device, gpu->queue, &gpu->batch));
+    GPU_VK_TRY(vkWaitForFences(gpu->device, 1, &gpu->batch.fence, VK_TRUE, UINT64_MAX));
     double host_ms = now_ms() - start;
     *ms = host_ms;
     if (!watch->pool)
         return VK_SUCCESS;
 
     uint64_t ticks[2];
-    VK_TRY(vkGetQueryPoolResults(gpu->device, watch->pool, 0, 2, sizeof ticks, ticks,
-                                 sizeof ticks[0],
-                                 VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
+    GPU_VK_TRY(vkGetQueryPoolResults(gpu->device, watch->pool, 0, 2, sizeof ticks, ticks,
+                                     sizeof ticks[0],
+                                     VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
     // The counter may have wrapped in between. Masking the difference undoes that.
     uint64_t elapsed = (ticks[1] - ticks[0]) & watch->mask;
     *ms = 1e-6 * (double)elapsed * gpu->info.properties.limits.timestampPeriod;

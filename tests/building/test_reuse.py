@@ -16,10 +16,11 @@ def recipe(page):
 
 class Recipe(RecipeTest):
     def test_first_lesson(self):
-        self.build_projects(ROOT / "examples", ["saxpy", "cpp", "matmul"], recipe("reuse.md"))
+        self.build_projects(ROOT / "examples", ["saxpy", "cpp", "matmul", "guest"], recipe("reuse.md"))
         self.check("saxpy", 50_000_000, "minimum-limits,guard")
         self.check("cpp", 100_003, "minimum-limits,guard")
         self.check("matmul", 500 * 500, "minimum-limits,guard")
+        self.assertIn("matches the CPU", succeed([self.build / "guest/guest"]).out)
 
     def test_second_lesson(self):
         self.build_projects(ROOT / "examples", EXAMPLES, recipe("kernels.md"), "-O0")

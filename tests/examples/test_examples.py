@@ -1,4 +1,4 @@
-"""The examples for kernels.h, as the build makes them. Each checks itself against the CPU."""
+"""The examples for kernels.h, and guest, as the build makes them. Each checks itself against the CPU."""
 
 import re
 import tempfile
@@ -30,7 +30,7 @@ class ExampleTest(unittest.TestCase):
 
 class AnyDriver(ExampleTest):
     def test_each(self):
-        for name in EXAMPLES:
+        for name in [*EXAMPLES, "guest"]:
             self.check(name)
         for name, width, height in [("mandelbrot", 600, 450), ("heat", 150, 150)]:
             header, _, pixels = (self.folder / f"{name}.ppm").read_bytes().partition(b"\n")
@@ -52,7 +52,7 @@ class AnyDriver(ExampleTest):
 
 class Strict(ExampleTest):
     def test_every_profile(self):
-        for name in EXAMPLES:
+        for name in [*EXAMPLES, "guest"]:
             for profile in PROFILES:
                 self.check(name, profile=profile)
 
@@ -78,3 +78,10 @@ class Strict(ExampleTest):
                 result = self.run_example(name, profile=profile, validate=False)
                 self.assertEqual((result.code, result.out), (1, "failed\n"), f"{name} {profile}")
                 self.assertEqual(len(re.findall("^vksquare: ", result.err, re.M)), 1, result)
+
+    def test_each_kind_of_call_fails_for_the_guest(self):
+        for call in checked_calls(ROOT / "src/main.c") - {"vkDeviceWaitIdle"}:
+            if "Enumerate" not in call:
+                result = self.run_example("guest", profile=f"fail={call}", validate=False)
+                self.assertEqual((result.code, result.out), (1, "failed\n"), call)
+                self.assertEqual(len(re.findall("^(vksquare|guest): ", result.err, re.M)), 1, result)

@@ -13,7 +13,7 @@ static VkResult fill_and_run(Gpu *gpu, const GpuConfig *config) {
     for (uint32_t k = 0; k < config->input_count; k++)
         for (uint32_t i = 0; i < config->capacity; i++)
             ((uint32_t *)gpu->input[k])[i] = 1000 * k + i;
-    TRY(gpu_run(gpu, config->capacity, config->params_size ? params : NULL));
+    GPU_TRY(gpu_run(gpu, config->capacity, config->params_size ? params : NULL));
     for (uint32_t i = 0; i < config->capacity; i++)
         printf("%u\n", ((const uint32_t *)gpu->output)[i]);
     return VK_SUCCESS;
