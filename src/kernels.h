@@ -44,6 +44,7 @@ enum {
     // and more would keep the device waiting for the first of them.
     GPU_BATCH = 64,
     GPU_STAGING_SIZE = 1 << 20, // gpu_write and gpu_read move their bytes in pieces this large
+    GPU_SMALL_WRITE = 4096,     // but a write of up to this many bytes may skip the staging
     GPU_MAX_CONSTANTS = 64,
     GPU_MAX_BINDINGS = 1024,
 };
@@ -109,6 +110,8 @@ typedef struct GpuConstant {
 typedef struct GpuKernel {
     GpuLink link;
     uint32_t workgroup[3]; // for the caller: its size in invocations, once specialised
+    uint64_t launches;     // for the caller: how many launches gpu_profile has timed
+    double seconds;        // for the caller: and how long the device took for them
     VkDevice device;
     GpuPipeline pipeline;
     const GpuFacts *facts;
@@ -124,6 +127,9 @@ typedef struct GpuLane {
     VkDescriptorPool descriptor_pool;
     GpuArray *staging; // a host array for the bytes of gpu_write and gpu_read, made at first use
     bool is_running;
+    VkQueryPool timestamps;      // two for each timed launch, also made at first use
+    GpuKernel *timed[GPU_BATCH]; // whose launches those are
+    uint32_t timed_count;
 } GpuLane;
 
 // Never copy a stream: two of them would record into the same lanes. Pass a pointer.
@@ -145,6 +151,9 @@ typedef struct GpuStream {
     GpuLink *arrays, *kernels;
     uint32_t array_count;
     GpuStorage *in_use;
+    uint32_t clock_bits; // how wide the device's timestamps are, or 0 if it has none
+    bool is_timing;
+    uint64_t closed_phase; // one that no further command may join
     VkResult failure;
 } GpuStream;
 
@@ -169,7 +178,8 @@ static VkResult check_stream(const GpuStream *stream) {
 static VkResult create_device_with_extras(GpuStream *stream);
 
 // A family that computes but cannot draw runs a long chain of launches faster on NVIDIA's GPUs.
-static void prefer_compute_family(GpuInfo *info) {
+static void choose_family(GpuStream *stream) {
+    GpuInfo *info = &stream->gpu.info;
     VkQueueFamilyProperties families[GPU_MAX_FAMILIES];
     uint32_t count = GPU_MAX_FAMILIES;
     vkGetPhysicalDeviceQueueFamilyProperties(info->handle, &count, families);
@@ -178,6 +188,7 @@ static void prefer_compute_family(GpuInfo *info) {
         if ((flags & VK_QUEUE_COMPUTE_BIT) && !(flags & VK_QUEUE_GRAPHICS_BIT))
             info->family = (int32_t)i;
     }
+    stream->clock_bits = families[info->family].timestampValidBits;
 }
 
 // Each launch gets a descriptor set of its own, as one that is in use cannot be changed. The pool
@@ -200,7 +211,7 @@ static VkResult connect_stream(GpuStream *stream, const char *wanted) {
     GpuInfo *info = &stream->gpu.info;
     GPU_TRY(create_instance(&stream->instance));
     GPU_TRY(pick_device(&stream->instance, wanted, info));
-    prefer_compute_family(info);
+    choose_family(stream);
     GPU_TRY(create_device_with_extras(stream));
     GPU_TRY(create_lane(stream->device, info->family, &stream->lanes[0]));
     return create_lane(stream->device, info->family, &stream->lanes[1]);
@@ -240,6 +251,9 @@ static VkResult submit_for_host(GpuStream *stream) {
     return submit_lane(stream);
 }
 
+// For gpu_profile, in part 7.
+static VkResult collect_times(const GpuStream *stream, GpuLane *lane);
+
 // A thread that sleeps on a fence takes longer to wake than a small launch takes to run. So we poll
 // for about half a millisecond first, unless the device is the CPU, and needs the core itself. A
 // wait with a timeout of 0 is a poll, and on NVIDIA is a little quicker than vkGetFenceStatus.
@@ -253,7 +267,8 @@ static VkResult wait_for_lane(const GpuStream *stream, GpuLane *lane) {
         result = vkWaitForFences(stream->device, 1, &lane->batch.fence, VK_TRUE, 0);
     if (result == VK_TIMEOUT)
         result = vkWaitForFences(stream->device, 1, &lane->batch.fence, VK_TRUE, UINT64_MAX);
-    return check_call(result, "vkWaitForFences");
+    GPU_TRY(check_call(result, "vkWaitForFences"));
+    return collect_times(stream, lane);
 }
 
 // Barrier, fence, invalidate.
@@ -328,7 +343,7 @@ static bool is_hazard(GpuAccess access, uint64_t phase) {
 }
 
 static void keep_order(GpuStream *stream, const GpuAccess *accesses, uint32_t count) {
-    bool needs_barrier = false;
+    bool needs_barrier = stream->phase == stream->closed_phase;
     for (uint32_t i = 0; i < count; i++)
         needs_barrier |= is_hazard(accesses[i], stream->phase);
     if (needs_barrier) {
@@ -650,6 +665,7 @@ static inline void gpu_disconnect(GpuStream *stream) {
         for (uint32_t i = 0; i < 2; i++) {
             destroy_batch(device, &stream->lanes[i].batch);
             vkDestroyDescriptorPool(device, stream->lanes[i].descriptor_pool, NULL);
+            vkDestroyQueryPool(device, stream->lanes[i].timestamps, NULL);
         }
         vkDestroyDevice(device, NULL);
     }
@@ -715,26 +731,28 @@ static inline void gpu_copy(GpuStream *stream, GpuArray *to, GpuArray *from, siz
     keep_failure(stream, queue_copy(stream, to, from, size));
 }
 
-// The same as memcpy, but over twice as fast for a large gpu_read. It is in the appendix.
-static void copy_past_cache(char *to, const char *from, size_t size);
+// A memcpy for one piece of a transfer of `total` bytes. It is in the appendix.
+static void copy_piece(char *to, const char *from, size_t size, size_t total);
 
-// The device cannot reach the caller's memory. So the bytes pass through the lanes' staging arrays,
-// a piece at a time: the host copies one piece while the device copies another.
-static VkResult prepare_transfer(GpuStream *stream, const GpuArray *array, const void *memory,
-                                 size_t size, const char *user) {
+static VkResult check_transfer(const GpuStream *stream, const GpuArray *array, const void *memory,
+                               size_t size, const char *user) {
     GPU_TRY(check_operand(stream, array, user));
     if (size > array->size)
         GPU_REFUSE("%s: %zu bytes are asked for, but the array has %zu", user, size, array->size);
     if (size > 0 && !memory)
         GPU_REFUSE("%s: the pointer is NULL", user);
+    return VK_SUCCESS;
+}
+
+// The device cannot reach the caller's memory. So the bytes pass through the lanes' staging arrays,
+// a piece at a time: the host copies one piece while the device copies another. This begins the
+// command that moves the next piece of the `left` bytes, and sets its place in staging.
+static VkResult begin_piece(GpuStream *stream, GpuAccess access, size_t left, GpuArray *piece) {
     for (uint32_t i = 0; i < 2; i++)
         if (!stream->lanes[i].staging)
             stream->lanes[i].staging = gpu_host_array(stream, GPU_STAGING_SIZE);
-    return stream->failure;
-}
+    GPU_TRY(stream->failure);
 
-// Begins the command that moves the next piece of the `left` bytes, and sets its place in staging.
-static VkResult begin_piece(GpuStream *stream, GpuAccess access, size_t left, GpuArray *piece) {
     size_t size = left < GPU_STAGING_SIZE ? left : (size_t)GPU_STAGING_SIZE;
     GPU_TRY(begin_command(stream, &access, 1, size));
     const GpuArray *staging = stream->lanes[stream->lane].staging;
@@ -748,12 +766,18 @@ static VkResult begin_piece(GpuStream *stream, GpuAccess access, size_t left, Gp
 }
 
 static VkResult queue_write(GpuStream *stream, GpuArray *to, const char *from, size_t size) {
-    GPU_TRY(prepare_transfer(stream, to, from, size, "gpu_write"));
+    GPU_TRY(check_transfer(stream, to, from, size, "gpu_write"));
     GpuAccess access = {.array = to, .writes = true};
+    // A few whole words can travel in the command buffer itself, which is quicker than a copy.
+    if (size > 0 && size <= GPU_SMALL_WRITE && size % 4 == 0 && to->offset % 4 == 0) {
+        GPU_TRY(begin_command(stream, &access, 1, 0));
+        vkCmdUpdateBuffer(stream->commands, to->storage->buffer.handle, to->offset, size, from);
+        return VK_SUCCESS;
+    }
     GpuArray piece;
     for (size_t done = 0; done < size; done += piece.size) {
         GPU_TRY(begin_piece(stream, access, size - done, &piece));
-        copy_past_cache((char *)piece.data, from + done, piece.size);
+        copy_piece((char *)piece.data, from + done, piece.size, size);
         GpuArray target = gpu_slice(to, done, piece.size);
         record_copy(stream, &target, &piece, piece.size);
     }
@@ -766,7 +790,7 @@ static inline void gpu_write(GpuStream *stream, GpuArray *to, const void *from, 
 }
 
 static VkResult queue_read(GpuStream *stream, char *to, GpuArray *from, size_t size) {
-    GPU_TRY(prepare_transfer(stream, from, to, size, "gpu_read"));
+    GPU_TRY(check_transfer(stream, from, to, size, "gpu_read"));
     GpuAccess access = {.array = from, .writes = false};
     GpuArray arrived = {.size = 0}; // the piece before this one, which ends at `done`
     for (size_t done = 0; done < size; done += arrived.size) {
@@ -776,13 +800,13 @@ static VkResult queue_read(GpuStream *stream, char *to, GpuArray *from, size_t s
         record_copy(stream, &piece, &source, piece.size);
         GPU_TRY(submit_for_host(stream));
         if (done > 0)
-            copy_past_cache(to + done - arrived.size, (const char *)arrived.data, arrived.size);
+            copy_piece(to + done - arrived.size, (const char *)arrived.data, arrived.size, size);
         GPU_TRY(finish_commands(stream));
         GPU_VK_TRY(vkInvalidateMappedMemoryRanges(stream->device, 1, &piece.storage->mapping));
         arrived = piece;
     }
     if (size > 0)
-        copy_past_cache(to + size - arrived.size, (const char *)arrived.data, arrived.size);
+        copy_piece(to + size - arrived.size, (const char *)arrived.data, arrived.size, size);
     return VK_SUCCESS;
 }
 
@@ -883,6 +907,9 @@ static VkResult bind_kernel(GpuStream *stream, const GpuKernel *kernel, const Gp
     return VK_SUCCESS;
 }
 
+// For gpu_profile, in part 7.
+static VkResult record_timed_dispatch(GpuStream *stream, GpuKernel *kernel, const uint32_t *groups);
+
 static VkResult queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray *const *arrays,
                              uint32_t array_count, const void *push, size_t push_size,
                              const uint32_t invocations[3]) {
@@ -914,9 +941,13 @@ static VkResult queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray *con
         GPU_TRY(check_limit("maxComputeWorkGroupCount", most[i], groups[i], name));
     }
 
+    if (stream->is_timing)
+        stream->closed_phase = stream->phase; // so that it starts after all that came before
     GPU_TRY(begin_command(stream, accesses, access_count, 0));
     warn_of_slips(kernel, array_count, accesses, access_count); // its own writes are noted by now
     GPU_TRY(bind_kernel(stream, kernel, accesses, access_count, push));
+    if (stream->is_timing)
+        return record_timed_dispatch(stream, kernel, groups);
     vkCmdDispatch(stream->commands, groups[0], groups[1], groups[2]);
     return VK_SUCCESS;
 }
@@ -927,9 +958,64 @@ static inline void gpu_launch(GpuStream *stream, const GpuKernel *kernel, GpuArr
                               uint32_t array_count, const void *push, size_t push_size, uint32_t x,
                               uint32_t y, uint32_t z) {
     const uint32_t invocations[] = {x, y, z};
-    // All that a launch changes in the kernel is its note of which warnings have been given.
+    // All that a launch changes in the kernel is its times, and which warnings have been given.
     keep_failure(stream, queue_launch(stream, (GpuKernel *)kernel, arrays, array_count, push,
                                       push ? push_size : 0, invocations));
+}
+
+// ================================================================================================
+// 7. Timing: the device reads its own clock before and after a launch
+// ================================================================================================
+
+// While this is on, each launch adds to its kernel's `launches` and `seconds`. Read them, or zero
+// them, after a wait. Returns false, and times nothing, if the device has no clock.
+static inline bool gpu_profile(GpuStream *stream, bool on) {
+    bool has_clock = stream->clock_bits > 0;
+    stream->is_timing = on && has_clock;
+    return has_clock;
+}
+
+// A timestamp is a kind of query: a command that leaves a number in a pool, for the host to fetch.
+static VkResult record_timed_dispatch(GpuStream *stream, GpuKernel *kernel,
+                                      const uint32_t *groups) {
+    GpuLane *lane = &stream->lanes[stream->lane];
+    if (!lane->timestamps) {
+        VkQueryPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                           .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                           .queryCount = 2 * GPU_BATCH};
+        VkQueryPool pool;
+        GPU_VK_TRY(vkCreateQueryPool(stream->device, &pool_info, NULL, &pool));
+        lane->timestamps = pool;
+    }
+    if (lane->timed_count == 0) // a query must be reset before each use, even the first
+        vkCmdResetQueryPool(stream->commands, lane->timestamps, 0, 2 * GPU_BATCH);
+
+    const VkPipelineStageFlagBits stage = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+    vkCmdWriteTimestamp(stream->commands, stage, lane->timestamps, 2 * lane->timed_count);
+    vkCmdDispatch(stream->commands, groups[0], groups[1], groups[2]);
+    vkCmdWriteTimestamp(stream->commands, stage, lane->timestamps, 2 * lane->timed_count + 1);
+    lane->timed[lane->timed_count++] = kernel;
+    stream->closed_phase = stream->phase; // or it would be charged for what ran beside it
+    return VK_SUCCESS;
+}
+
+// For a batch that has finished. Its kernels still exist, because gpu_free_kernel waits first.
+static VkResult collect_times(const GpuStream *stream, GpuLane *lane) {
+    if (lane->timed_count == 0)
+        return VK_SUCCESS;
+    uint64_t ticks[GPU_BATCH][2];
+    GPU_VK_TRY(vkGetQueryPoolResults(stream->device, lane->timestamps, 0, 2 * lane->timed_count,
+                                     sizeof ticks, ticks, sizeof(uint64_t),
+                                     VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
+    // The clock may have as few as 36 bits, and wrap. Masking the difference undoes that.
+    uint64_t mask = UINT64_MAX >> (64 - stream->clock_bits);
+    double seconds_per_tick = 1e-9 * stream->gpu.info.properties.limits.timestampPeriod;
+    for (uint32_t i = 0; i < lane->timed_count; i++) {
+        lane->timed[i]->launches++;
+        lane->timed[i]->seconds += seconds_per_tick * (double)((ticks[i][1] - ticks[i][0]) & mask);
+    }
+    lane->timed_count = 0;
+    return VK_SUCCESS;
 }
 
 // ------------------------------------------------------------------------------------------------
@@ -939,11 +1025,12 @@ static inline void gpu_launch(GpuStream *stream, const GpuKernel *kernel, GpuArr
 // An ordinary store first fetches the cache line that it is about to overwrite. memcpy avoids that
 // only in one very large copy, and ours come in pieces, so on x86 we ask for streaming stores. They
 // need an aligned target. Taking four pages at once, and the next four early, keeps memory busy.
-static void copy_past_cache(char *to, const char *from, size_t size) {
+// But they bypass the cache, where a smaller transfer would fit and be ready for its next use.
+static void copy_piece(char *to, const char *from, size_t size, size_t total) {
     size_t done = 0;
 #ifdef __SSE2__
-    const size_t line = 64, page = 4096, block = 4 * page;
-    if (size >= 4 * block) {
+    const size_t line = 64, page = 4096, block = 4 * page, large = 8 << 20;
+    if (total >= large && size >= 4 * block) {
         done = line - (uintptr_t)to % line;
         memcpy(to, from, done);
         for (; size - done >= 2 * block; done += block) {
@@ -958,6 +1045,8 @@ static void copy_past_cache(char *to, const char *from, size_t size) {
         }
         _mm_sfence(); // or later stores could overtake these
     }
+#else
+    (void)total;
 #endif
     memcpy(to + done, from + done, size - done);
 }

@@ -30,12 +30,15 @@ static void step_on_cpu(Body *bodies) {
             body->position[k] += DT * body->velocity[k];
 }
 
-static bool matches(const Body *a, const Body *b) {
-    bool ok = a->mass == b->mass;
-    for (uint32_t k = 0; ok && k < 3; k++)
-        ok = fabsf(a->position[k] - b->position[k]) < 1e-4F &&
-             fabsf(a->velocity[k] - b->velocity[k]) < 1e-4F;
-    return ok;
+static bool matches(uint32_t body, const char *what, const float *gpu, const float *cpu) {
+    for (uint32_t k = 0; k < 3; k++) {
+        if (!(fabsf(gpu[k] - cpu[k]) < 1e-4F)) {
+            printf("body %u has %s[%u] = %.4f, where the CPU has %.4f\n", body, what, k, gpu[k],
+                   cpu[k]);
+            return false;
+        }
+    }
+    return true;
 }
 
 int main(void) {
@@ -67,12 +70,9 @@ int main(void) {
     bool ok = gpu_read(&stream, moved, before, sizeof moved) == VK_SUCCESS;
     gpu_disconnect(&stream);
 
-    for (uint32_t i = 0; ok && i < COUNT; i++) {
-        ok = matches(&moved[i], &bodies[i]);
-        if (!ok)
-            printf("body %u has x = %.2f, where the CPU has %.2f\n", i, moved[i].position[0],
-                   bodies[i].position[0]);
-    }
+    for (uint32_t i = 0; ok && i < COUNT; i++)
+        ok = matches(i, "velocity", moved[i].velocity, bodies[i].velocity) &&
+             matches(i, "position", moved[i].position, bodies[i].position);
     puts(ok ? "every body matches the CPU" : "failed");
     return ok ? 0 : 1;
 }

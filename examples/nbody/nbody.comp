@@ -1,9 +1,9 @@
 #version 450
 
-// A vec3 starts on a multiple of 16 bytes, so a float after each makes this the same as the C struct.
+// Without `unused`, a body would still take 32 bytes here, but 28 in C. Position and mass share a
+// vec4, which is one load: as a vec3 and a float they would be slower.
 struct Body {
-    vec3 position;
-    float mass;
+    vec4 place; // xyz is the position, and w the mass
     vec3 velocity;
     float unused;
 };
@@ -20,10 +20,11 @@ void main() {
         return;
     Body body = before[i];
     for (uint j = 0; j < before.length(); j++) {
-        vec3 way = before[j].position - body.position;
+        vec4 other = before[j].place;
+        vec3 way = other.xyz - body.place.xyz;
         float nearness = inversesqrt(dot(way, way) + SOFTENING);
-        body.velocity += dt * before[j].mass * nearness * nearness * nearness * way;
+        body.velocity += dt * other.w * nearness * nearness * nearness * way;
     }
-    body.position += dt * body.velocity;
+    body.place.xyz += dt * body.velocity;
     after[i] = body;
 }

@@ -30,6 +30,20 @@ static void combine(Solver *s, float a, GpuArray *u, float b, GpuArray *v) {
     gpu_launch(&s->stream, s->combine, arrays, 2, factors, sizeof factors, N, 1, 1);
 }
 
+// Where the time went, by the device's clock.
+static void print_time(const char *name, const GpuKernel *kernel) {
+    printf("%-8s %4" PRIu64 " launches, %7.3f ms\n", name, kernel->launches, 1e3 * kernel->seconds);
+}
+
+static bool matches_cpu(const float *x, const float *b) {
+    for (uint32_t i = 0; i < N; i++) {
+        float miss = 2.1F * x[i + 1] - x[i] - x[i + 2] - b[i];
+        if (!(miss > -1e-3F && miss < 1e-3F))
+            return false;
+    }
+    return true;
+}
+
 int main(void) {
     static float b[N], x[N + 2]; // x has a zero at each end, for the check
     for (uint32_t i = 0; i < N; i++)
@@ -38,6 +52,7 @@ int main(void) {
     const GpuShader shaders[] = {MULTIPLY_SHADER, DOT_SHADER, COMBINE_SHADER};
     Solver s;
     gpu_connect(&s.stream, NULL);
+    bool has_clock = gpu_profile(&s.stream, true);
     s.multiply = gpu_kernel(&s.stream, &shaders[0], NULL, 0);
     s.dot = gpu_kernel(&s.stream, &shaders[1], NULL, 0);
     s.combine = gpu_kernel(&s.stream, &shaders[2], NULL, 0);
@@ -62,13 +77,14 @@ int main(void) {
         error = dot(&s, &s.r, &s.r);
         combine(&s, error / previous, &s.p, 1, &s.r);
     }
-    bool ok = gpu_read(&s.stream, x + 1, &s.x, BYTES) == VK_SUCCESS && steps < MOST_STEPS;
-    gpu_disconnect(&s.stream);
-
-    for (uint32_t i = 0; ok && i < N; i++) {
-        float miss = 2.1F * x[i + 1] - x[i] - x[i + 2] - b[i];
-        ok = miss > -1e-3F && miss < 1e-3F;
-    }
+    bool ok = gpu_read(&s.stream, x + 1, &s.x, BYTES) == VK_SUCCESS;
+    ok = ok && steps < MOST_STEPS && matches_cpu(x, b);
     printf(ok ? "after %u steps, A x matches the CPU\n" : "failed\n", steps);
+    if (ok && has_clock) {
+        print_time("multiply", s.multiply);
+        print_time("dot", s.dot);
+        print_time("combine", s.combine);
+    }
+    gpu_disconnect(&s.stream);
     return ok ? 0 : 1;
 }

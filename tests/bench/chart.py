@@ -9,11 +9,10 @@ STEPS = [
     ("kernel int x1 host memory", "The usual tutorial: one int, workgroup of 1"),
     ("kernel int x1", "+ device memory"),
     ("kernel int x128", "+ workgroup of 128"),
-    ("kernel ivec4 x128", "+ ivec4 per invocation: vksquare"),
+    ("kernel ivec4 x128", "+ ivec4: vksquare's staged path"),
 ]
 WIDTH, LEFT, LONGEST_BAR, TOP, PITCH = 780, 330, 370, 66, 34
-# Mid tones on no background, which have enough contrast against both white and black.
-TEXT, STEP, OURS, CUDA = "#777e87", "#7f9cbd", "#2f81f7", "#5a9a1c"
+TEXT, STEP, OURS, CUDA = "#1f2328", "#7f9cbd", "#2f81f7", "#5a9a1c"
 
 
 def text(x: float, y: float, content: str, style: str = "") -> str:
@@ -32,6 +31,7 @@ def draw(rows: list[dict[str, str]]) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
         f'viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="14" fill="{TEXT}">',
+        f'<rect width="{WIDTH}" height="{height}" rx="6" fill="#fff"/>',
         text(10, 24, "Bandwidth of the shader alone, in GB/s", ' font-size="17" font-weight="bold"'),
         text(10, 45, f"{rows[0]['device']}; bytes read plus bytes written, medians"),
     ]

@@ -14,7 +14,7 @@ from pathlib import Path
 Row = dict[str, str]
 
 
-TURNS = 5  # of the rows that cross the bus, whose times drift
+TURNS = 5  # of the rows that cross the bus or wait often, whose times drift
 
 # What the docs call each comparison; the start of our row's name, and of CUDA's; and the target.
 PAIRS = [
@@ -25,13 +25,17 @@ PAIRS = [
     ("The whole process for ten numbers", "process", "cuda process", 1.3),
     ("Many steps on a small plate", "heat 128", "cuda heat 128", 1.0),
     ("Many steps on a large plate", "heat 2048", "cuda heat 2048", 0.9),
+    ("Sixteen independent small plates", "plates", "cuda plates", 3.5),
     ("The small plate, where CUDA replays a graph", "heat 128", "cuda graph 128", None),
     ("The large plate, where CUDA replays a graph", "heat 2048", "cuda graph 2048", None),
-    ("Sixteen independent small plates", "plates", "cuda plates", 3.5),
+    ("The sixteen plates, where CUDA replays a graph", "plates", "cuda branches", None),
     ("A sum, where CUDA uses its CUB library", "sum", "cuda sum", 0.95),
     ("An n-body step that is limited by arithmetic", "nbody tiles", "cuda nbody tiles", 0.98),
-    ("The n-body example, which is limited by reading memory", "nbody example", "cuda nbody example", None),
+    ("The n-body example, which is limited by reading memory", "nbody example", "cuda nbody example", 0.98),
     ("One tiny launch and its wait", "tiny launch", "cuda tiny launch", 0.55),
+    ("Write 64 bytes, launch, and repeat", "small write", "cuda small write", 1.3),
+    ("Write 256 KiB, launch, read it back and use it", "middling trip", "cuda middling trip", 1.4),
+    ("Launch, then read 4 bytes", "small read", "cuda small read", None),
     ("Uploading from ordinary memory", "upload", "cuda upload", 0.9),
     ("Downloading to ordinary memory", "download", "cuda download", 0.6),
 ]

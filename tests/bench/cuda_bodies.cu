@@ -6,8 +6,7 @@
 #include "stream.h"
 
 struct alignas(16) Body {
-    float3 position;
-    float mass;
+    float4 place; // the position, and then the mass
     float3 velocity;
     float unused;
 };
@@ -20,18 +19,19 @@ static __global__ void step(const Body *__restrict__ before, Body *__restrict__ 
         return;
     Body body = before[i];
     for (uint32_t j = 0; j < count; j++) {
-        float x = before[j].position.x - body.position.x;
-        float y = before[j].position.y - body.position.y;
-        float z = before[j].position.z - body.position.z;
+        float4 other = before[j].place;
+        float x = other.x - body.place.x;
+        float y = other.y - body.place.y;
+        float z = other.z - body.place.z;
         float nearness = rsqrtf(x * x + y * y + z * z + BODY_SOFTENING);
-        float pull = dt * before[j].mass * nearness * nearness * nearness;
+        float pull = dt * other.w * nearness * nearness * nearness;
         body.velocity.x += pull * x;
         body.velocity.y += pull * y;
         body.velocity.z += pull * z;
     }
-    body.position.x += dt * body.velocity.x;
-    body.position.y += dt * body.velocity.y;
-    body.position.z += dt * body.velocity.z;
+    body.place.x += dt * body.velocity.x;
+    body.place.y += dt * body.velocity.y;
+    body.place.z += dt * body.velocity.z;
     after[i] = body;
 }
 
@@ -43,13 +43,13 @@ static __global__ void step_in_tiles(const Body *__restrict__ before, Body *__re
     Body body = before[i];
     float3 pull = {0, 0, 0};
     for (uint32_t first = 0; first < count; first += 128) {
-        tile[threadIdx.x] = *(const float4 *)&before[first + threadIdx.x];
+        tile[threadIdx.x] = before[first + threadIdx.x].place;
         __syncthreads();
         for (uint32_t j = 0; j < 128; j++) {
             float4 other = tile[j];
-            float x = other.x - body.position.x;
-            float y = other.y - body.position.y;
-            float z = other.z - body.position.z;
+            float x = other.x - body.place.x;
+            float y = other.y - body.place.y;
+            float z = other.z - body.place.z;
             float nearness = rsqrtf(x * x + (y * y + (z * z + BODY_SOFTENING)));
             float strength = other.w * nearness * nearness * nearness;
             pull.x += strength * x;
@@ -61,9 +61,9 @@ static __global__ void step_in_tiles(const Body *__restrict__ before, Body *__re
     body.velocity.x += dt * pull.x;
     body.velocity.y += dt * pull.y;
     body.velocity.z += dt * pull.z;
-    body.position.x += dt * body.velocity.x;
-    body.position.y += dt * body.velocity.y;
-    body.position.z += dt * body.velocity.z;
+    body.place.x += dt * body.velocity.x;
+    body.place.y += dt * body.velocity.y;
+    body.place.z += dt * body.velocity.z;
     after[i] = body;
 }
 

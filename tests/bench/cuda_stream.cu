@@ -3,22 +3,9 @@
 #include <cub/device/device_reduce.cuh>
 
 #include "cuda_check.h"
+#include "cuda_heat.h"
 #include "steps.h"
 #include "stream.h"
-
-// examples/heat/heat.comp, line for line.
-static __global__ void heat(const float *__restrict__ before, float *__restrict__ after,
-                            uint32_t n) {
-    uint32_t x = blockIdx.x * blockDim.x + threadIdx.x;
-    uint32_t y = blockIdx.y * blockDim.y + threadIdx.y;
-    if (x >= n || y >= n)
-        return;
-    uint32_t i = y * n + x;
-    if (x == 0 || y == 0 || x == n - 1 || y == n - 1)
-        after[i] = before[i];
-    else
-        after[i] = 0.25F * ((before[i - 1] + before[i + 1]) + (before[i - n] + before[i + n]));
-}
 
 struct Job {
     const Plate *plate;
@@ -90,52 +77,105 @@ static void measure_plate(const Bench *bench, uint32_t n) {
     free_plate(&plate);
 }
 
-// The plates take turns on `stream_count` streams.
-static void measure_plates(const Bench *bench, uint32_t stream_count) {
-    Plate plate = make_plate(128, 1001);
-    const dim3 block(32, 4);
-    const dim3 grid(plate.n / block.x, plate.n / block.y);
-    float *input;
-    float *outputs[PLATES];
+struct Plates {
+    Plate plate;
+    float *input, *outputs[PLATES]; // pinned
     float *sides[PLATES][2];
     cudaStream_t streams[PLATES];
-    MUST(cudaMallocHost(&input, plate.size));
-    memcpy(input, plate.start, plate.size);
-    for (uint32_t i = 0; i < PLATES; i++) {
-        MUST(cudaMallocHost(&outputs[i], plate.size));
-        memset(outputs[i], 0, plate.size);
-        for (float *&side : sides[i])
-            MUST(cudaMalloc(&side, plate.size));
-        MUST(cudaStreamCreateWithFlags(&streams[i], cudaStreamNonBlocking));
+};
+
+// The plates take turns on `stream_count` streams.
+static void enqueue_plates(const Plates *job, uint32_t stream_count) {
+    const Plate *plate = &job->plate;
+    const dim3 block(32, 4);
+    const dim3 grid(plate->n / block.x, plate->n / block.y);
+    for (uint32_t i = 0; i < PLATES; i++)
+        MUST(cudaMemcpyAsync(job->sides[i][0], job->input, plate->size, cudaMemcpyDefault,
+                             job->streams[i % stream_count]));
+    for (uint32_t step = 0; step < plate->steps; step++)
+        for (uint32_t i = 0; i < PLATES; i++)
+            heat<<<grid, block, 0, job->streams[i % stream_count]>>>(
+                job->sides[i][step % 2], job->sides[i][1 - step % 2], plate->n);
+    for (uint32_t i = 0; i < PLATES; i++)
+        MUST(cudaMemcpyAsync(job->outputs[i], job->sides[i][1], plate->size, cudaMemcpyDefault,
+                             job->streams[i % stream_count]));
+}
+
+// A branch for each plate: the streams fork from the first, and join it again, by an event.
+static cudaGraphExec_t build_branches(const Plates *job) {
+    cudaEvent_t event;
+    MUST(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    MUST(cudaStreamBeginCapture(job->streams[0], cudaStreamCaptureModeGlobal));
+    MUST(cudaEventRecord(event, job->streams[0]));
+    for (uint32_t i = 1; i < PLATES; i++)
+        MUST(cudaStreamWaitEvent(job->streams[i], event));
+    enqueue_plates(job, PLATES);
+    for (uint32_t i = 1; i < PLATES; i++) {
+        MUST(cudaEventRecord(event, job->streams[i]));
+        MUST(cudaStreamWaitEvent(job->streams[0], event));
     }
+    cudaGraph_t graph;
+    cudaGraphExec_t ready;
+    MUST(cudaStreamEndCapture(job->streams[0], &graph));
+    MUST(cudaGraphInstantiateWithFlags(&ready, graph, 0));
+    MUST(cudaGraphDestroy(graph));
+    MUST(cudaEventDestroy(event));
+    return ready;
+}
+
+template <typename Start>
+static void time_plates(const Bench *bench, const Plates *job, const char *name, Start start) {
+    const Plate *plate = &job->plate;
+    for (float *output : job->outputs)
+        memset(output, 0, plate->size);
     Samples samples = {};
     while (wants_more(&samples, bench->runs)) {
-        double start = now_ms();
-        for (uint32_t i = 0; i < PLATES; i++)
-            MUST(cudaMemcpyAsync(sides[i][0], input, plate.size, cudaMemcpyDefault,
-                                 streams[i % stream_count]));
-        for (uint32_t step = 0; step < plate.steps; step++)
-            for (uint32_t i = 0; i < PLATES; i++)
-                heat<<<grid, block, 0, streams[i % stream_count]>>>(
-                    sides[i][step % 2], sides[i][1 - step % 2], plate.n);
-        for (uint32_t i = 0; i < PLATES; i++)
-            MUST(cudaMemcpyAsync(outputs[i], sides[i][1], plate.size, cudaMemcpyDefault,
-                                 streams[i % stream_count]));
+        double before = now_ms();
+        start();
         MUST(cudaDeviceSynchronize());
-        add_sample(&samples, now_ms() - start);
+        add_sample(&samples, now_ms() - before);
     }
-    char name[64];
-    snprintf(name, sizeof name, "cuda plates on %u", stream_count);
+    for (const float *output : job->outputs)
+        check_plate(name, plate, output);
+    add_row(bench, name, PLATES * plate->n * plate->n, 2 * plate->steps, "host", &samples);
+}
+
+static void measure_plates(const Bench *bench) {
+    Plates job = {make_plate(128, 1001)};
+    const size_t size = job.plate.size;
+    MUST(cudaMallocHost(&job.input, size));
+    memcpy(job.input, job.plate.start, size);
     for (uint32_t i = 0; i < PLATES; i++) {
-        check_plate(name, &plate, outputs[i]);
-        MUST(cudaFreeHost(outputs[i]));
-        for (float *side : sides[i])
-            MUST(cudaFree(side));
-        MUST(cudaStreamDestroy(streams[i]));
+        MUST(cudaMallocHost(&job.outputs[i], size));
+        for (float *&side : job.sides[i])
+            MUST(cudaMalloc(&side, size));
+        MUST(cudaStreamCreateWithFlags(&job.streams[i], cudaStreamNonBlocking));
     }
-    add_row(bench, name, PLATES * plate.n * plate.n, 2 * plate.steps, "host", &samples);
-    MUST(cudaFreeHost(input));
-    free_plate(&plate);
+    time_plates(bench, &job, "cuda plates on 1", [&] { enqueue_plates(&job, 1); });
+    time_plates(bench, &job, "cuda plates on 16", [&] { enqueue_plates(&job, PLATES); });
+
+    cudaGraphExec_t graph = nullptr;
+    Samples builds = {};
+    while (wants_more(&builds, bench->runs)) {
+        if (graph)
+            MUST(cudaGraphExecDestroy(graph));
+        double before = now_ms();
+        graph = build_branches(&job);
+        add_sample(&builds, now_ms() - before);
+    }
+    time_plates(bench, &job, "cuda branches",
+                [&] { MUST(cudaGraphLaunch(graph, job.streams[0])); });
+    add_row(bench, "cuda building the branches", 0, 0, "host", &builds);
+    MUST(cudaGraphExecDestroy(graph));
+
+    for (uint32_t i = 0; i < PLATES; i++) {
+        MUST(cudaFreeHost(job.outputs[i]));
+        for (float *side : job.sides[i])
+            MUST(cudaFree(side));
+        MUST(cudaStreamDestroy(job.streams[i]));
+    }
+    MUST(cudaFreeHost(job.input));
+    free_plate(&job.plate);
 }
 
 static void measure_sum(const Bench *bench, uint32_t count) {
@@ -168,58 +208,10 @@ static void measure_sum(const Bench *bench, uint32_t count) {
     MUST(cudaFreeHost(host));
 }
 
-static void measure_tiny_launch(const Bench *bench) {
-    float *cells;
-    MUST(cudaHostAlloc(&cells, 2 * sizeof *cells, cudaHostAllocMapped));
-    Samples samples = {};
-    while (wants_more(&samples, bench->runs)) {
-        double start = now_ms();
-        for (uint32_t i = 1; i <= TINY_LAUNCHES; i++) {
-            cells[0] = (float)i;
-            heat<<<1, dim3(32, 4)>>>(cells, cells + 1, 1);
-            MUST(cudaDeviceSynchronize());
-            if (cells[1] != (float)i)
-                wrong_result("cuda tiny launch", 0);
-        }
-        add_sample(&samples, (now_ms() - start) / TINY_LAUNCHES);
-    }
-    add_row(bench, "cuda tiny launch", 1, 2, "host", &samples);
-    MUST(cudaFreeHost(cells));
-}
-
 void measure_stream(const Bench *bench, uint32_t sum_count) {
     measure_plate(bench, 128);
     measure_plate(bench, 2048);
     measure_sum(bench, sum_count);
-    measure_tiny_launch(bench);
-    measure_plates(bench, 1);
-    measure_plates(bench, PLATES);
+    measure_plates(bench);
     measure_bodies(bench);
-}
-
-// Between malloc's memory and the device's.
-void measure_transfers(const Bench *bench, uint32_t count) {
-    const size_t size = count * sizeof(uint32_t);
-    void *array;
-    MUST(cudaMalloc(&array, size));
-    void *memory = allocate(count);
-    uint32_t seed = fill_random(memory, count);
-    auto time_copies = [&](void *to, const void *from) {
-        Samples samples = {};
-        while (wants_more(&samples, bench->runs)) {
-            double start = now_ms();
-            MUST(cudaMemcpy(to, from, size, cudaMemcpyDefault));
-            MUST(cudaDeviceSynchronize());
-            add_sample(&samples, now_ms() - start);
-        }
-        return samples;
-    };
-    Samples writes = time_copies(array, memory);
-    memset(memory, 0xFF, size);
-    Samples reads = time_copies(memory, array);
-    check_random("cuda upload and download", memory, count, seed);
-    add_row(bench, "cuda upload", count, 1, "host", &writes);
-    add_row(bench, "cuda download", count, 1, "host", &reads);
-    free(memory);
-    MUST(cudaFree(array));
 }

@@ -45,12 +45,14 @@ static inline void free_plate(const Plate *plate) {
     free(plate->expected);
 }
 
+static inline bool is_near(float cell, float expected) {
+    return cell - expected > -1e-5F && cell - expected < 1e-5F;
+}
+
 static inline void check_plate(const char *name, const Plate *plate, const void *result) {
-    for (uint32_t i = 0; i < plate->n * plate->n; i++) {
-        float error = ((const float *)result)[i] - plate->expected[i];
-        if (!(error > -1e-5F && error < 1e-5F))
+    for (uint32_t i = 0; i < plate->n * plate->n; i++)
+        if (!is_near(((const float *)result)[i], plate->expected[i]))
             wrong_result(name, i);
-    }
 }
 
 static inline void check_sum(const char *name, uint32_t sum, uint32_t count, uint32_t seed) {

@@ -2,20 +2,14 @@
 
 #include "stream.h"
 #include "bodies.h"
+#include "connection.h"
 #include "steps.h"
-#include "vksquare/kernels.h"
 
 #include "heat.spv.h"
 #include "nbody.spv.h"
 #include "subgroup_sum.spv.h"
 #include "sum.spv.h"
 #include "tiles.spv.h"
-
-// Whoever failed has said why.
-static void wait_or_exit(GpuStream *stream) {
-    if (gpu_wait(stream) != VK_SUCCESS)
-        exit(1);
-}
 
 // From a plate in mapped memory to the result in mapped memory.
 static void measure_heat(const Bench *bench, GpuStream *stream, const Plate *plate, Shape shape) {
@@ -61,18 +55,25 @@ static void measure_plate(const Bench *bench, GpuStream *stream, uint32_t n, uin
     free_plate(&plate);
 }
 
-// Sixteen small plates that have nothing to do with each other, stepped in turn.
-static void measure_plates(const Bench *bench, GpuStream *stream, uint32_t steps) {
+// Sixteen small plates that have nothing to do with each other, stepped in turn. They are arrays
+// of their own, or slices of one.
+static void measure_plates(const Bench *bench, GpuStream *stream, uint32_t steps, bool sliced) {
+    const char *name = sliced ? "sliced plates" : "plates";
     const GpuShader shader = HEAT_SHADER;
     GpuKernel *kernel = gpu_kernel(stream, &shader, NULL, 0);
     Plate plate = make_plate(128, steps);
     GpuArray *input = gpu_host_array(stream, plate.size);
     GpuArray *outputs[PLATES];
     GpuArray *sides[PLATES][3]; // the third is the first again, so that either pair is a list
-    for (uint32_t i = 0; i < PLATES; i++) {
+    GpuArray *all = gpu_device_array(stream, plate.size * 2 * PLATES);
+    GpuArray slices[PLATES][2];
+    for (size_t i = 0; i < PLATES; i++) {
+        for (size_t k = 0; k < 2; k++) {
+            slices[i][k] = gpu_slice(all, (2 * i + k) * plate.size, plate.size);
+            sides[i][k] = sliced ? &slices[i][k] : gpu_device_array(stream, plate.size);
+        }
+        sides[i][2] = sides[i][0];
         outputs[i] = gpu_host_array(stream, plate.size);
-        sides[i][0] = sides[i][2] = gpu_device_array(stream, plate.size);
-        sides[i][1] = gpu_device_array(stream, plate.size);
         gpu_zero(stream, outputs[i]);
     }
     gpu_write(stream, input, plate.start, plate.size);
@@ -93,8 +94,8 @@ static void measure_plates(const Bench *bench, GpuStream *stream, uint32_t steps
         add_sample(&samples, now_ms() - start);
     }
     for (uint32_t i = 0; i < PLATES; i++)
-        check_plate("plates", &plate, outputs[i]->data);
-    add_row(bench, "plates", PLATES * plate.n * plate.n, 2 * steps, "host", &samples);
+        check_plate(name, &plate, outputs[i]->data);
+    add_row(bench, name, PLATES * plate.n * plate.n, 2 * steps, "host", &samples);
     free_plate(&plate);
 }
 
@@ -121,6 +122,28 @@ static void measure_bodies(const Bench *bench, GpuStream *stream, const char *na
     add_row(bench, name, count * BODY_WORDS, 2, "host", &samples);
     free(start);
     free(result);
+}
+
+// One launch, which waits for the last: by the host's clock around many, and by gpu_profile.
+static void compare_clocks(const Bench *bench, GpuStream *stream, const char *name,
+                           GpuKernel *kernel, GpuArray *const *arrays, uint32_t invocations) {
+    for (uint32_t timed = 0; timed < 2 && gpu_profile(stream, timed); timed++) {
+        Samples samples = {0};
+        while (wants_more(&samples, bench->runs)) {
+            const uint32_t count = is_modest(bench, stream) ? 2 : 500;
+            kernel->seconds = 0;
+            double start = now_ms();
+            for (uint32_t i = 0; i < count; i++)
+                gpu_launch(stream, kernel, arrays, 2, NULL, 0, invocations, 1, 1);
+            wait_or_exit(stream);
+            add_sample(&samples, (timed ? 1e3 * kernel->seconds : now_ms() - start) / count);
+        }
+        char row[64];
+        snprintf(row, sizeof row, "%s by %s", name, timed ? "gpu_profile" : "the host");
+        add_row(bench, row, (uint32_t)(arrays[0]->size / 4), 1, timed ? "device" : "host",
+                &samples);
+    }
+    gpu_profile(stream, false);
 }
 
 // The two launches of examples/sum, on numbers that are already on the device.
@@ -153,83 +176,33 @@ static void measure_sum(const Bench *bench, GpuStream *stream, uint32_t count, u
     }
     check_sum("sum", *(const uint32_t *)host->data, count, seed);
     add_row(bench, "sum", count, 1, "host", &samples);
+
+    gpu_zero(stream, first[1]);
+    compare_clocks(bench, stream, "long launch", sum, first, workgroups * size);
+    compare_clocks(bench, stream, "short launch", sum, second, size);
+    gpu_copy(stream, host, second[1], sizeof(uint32_t));
+    wait_or_exit(stream);
+    check_sum("timed sum", *(const uint32_t *)host->data, count, seed);
     gpu_free_array(stream, host);
     gpu_free_array(stream, first[0]);
 }
 
-// A plate of one cell is all edge, so a step copies it.
-static void measure_tiny_launch(const Bench *bench, GpuStream *stream) {
-    const GpuShader shader = HEAT_SHADER;
-    const uint32_t n = 1;
-    GpuKernel *kernel = gpu_kernel(stream, &shader, NULL, 0);
-    GpuArray *cells[] = {gpu_host_array(stream, sizeof(float)),
-                         gpu_host_array(stream, sizeof(float))};
-    if (!cells[0] || !cells[1])
-        exit(1);
-    Samples samples = {0};
-    while (wants_more(&samples, bench->runs)) {
-        double start = now_ms();
-        for (uint32_t i = 1; i <= TINY_LAUNCHES; i++) {
-            *(float *)cells[0]->data = (float)i;
-            gpu_launch(stream, kernel, cells, 2, &n, sizeof n, 1, 1, 1);
-            wait_or_exit(stream);
-            if (*(const float *)cells[1]->data != (float)i)
-                wrong_result("tiny launch", 0);
-        }
-        add_sample(&samples, (now_ms() - start) / TINY_LAUNCHES);
-    }
-    add_row(bench, "tiny launch", 1, 2, "host", &samples);
-}
-
-// A CPU, or a run at a small size, gets the small plate alone, and few steps.
 void measure_stream(const Bench *bench, uint32_t sum_count) {
     GpuStream stream;
     if (gpu_connect(&stream, bench->device) != VK_SUCCESS)
         exit(1);
-    const VkPhysicalDeviceProperties *device = &stream.gpu.info.properties;
-    bool is_modest =
-        device->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU || bench->count < 2048 * 2048;
-    measure_plate(bench, &stream, 128, is_modest ? 21 : 1001);
-    if (!is_modest)
+    bool modest = is_modest(bench, &stream);
+    measure_plate(bench, &stream, 128, modest ? 21 : 1001);
+    if (!modest)
         measure_plate(bench, &stream, 2048, 1001);
-    if (is_modest || device->limits.maxComputeWorkGroupInvocations < 512)
+    if (modest || stream.gpu.info.properties.limits.maxComputeWorkGroupInvocations < 512)
         measure_sum(bench, &stream, sum_count < 1 << 20 ? sum_count : 1 << 20, 128, 16);
     else
         measure_sum(bench, &stream, sum_count, 512, 16384);
-    measure_tiny_launch(bench, &stream);
-    measure_plates(bench, &stream, is_modest ? 3 : 1001);
-    uint32_t bodies = is_modest ? 256 : BODY_COUNT;
+    measure_plates(bench, &stream, modest ? 3 : 1001, false);
+    measure_plates(bench, &stream, modest ? 3 : 1001, true);
+    uint32_t bodies = modest ? 256 : BODY_COUNT;
     measure_bodies(bench, &stream, "nbody example", (GpuShader)NBODY_SHADER, bodies);
     measure_bodies(bench, &stream, "nbody tiles", (GpuShader)TILES_SHADER, bodies);
-    gpu_disconnect(&stream);
-}
-
-// Between malloc's memory and a device array.
-void measure_transfers(const Bench *bench, uint32_t count) {
-    GpuStream stream;
-    gpu_connect(&stream, bench->device);
-    const size_t size = count * sizeof(uint32_t);
-    GpuArray *array = gpu_device_array(&stream, size);
-    void *memory = allocate(count);
-    uint32_t seed = fill_random(memory, count);
-    Samples writes = {0};
-    while (wants_more(&writes, bench->runs)) {
-        double start = now_ms();
-        gpu_write(&stream, array, memory, size);
-        wait_or_exit(&stream);
-        add_sample(&writes, now_ms() - start);
-    }
-    memset(memory, 0xFF, size);
-    Samples reads = {0};
-    while (wants_more(&reads, bench->runs)) {
-        double start = now_ms();
-        if (gpu_read(&stream, memory, array, size) != VK_SUCCESS)
-            exit(1);
-        add_sample(&reads, now_ms() - start);
-    }
-    check_random("upload and download", memory, count, seed);
-    add_row(bench, "upload", count, 1, "host", &writes);
-    add_row(bench, "download", count, 1, "host", &reads);
-    free(memory);
     gpu_disconnect(&stream);
 }

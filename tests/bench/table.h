@@ -12,7 +12,7 @@ enum { ELEMENTS_PER_MIB = 1 << 18 };
 typedef struct Bench {
     uint32_t count; // elements to ask for; a small device gets fewer
     uint32_t runs;
-    bool only_trips; // the rows that cross the bus, and no others
+    bool only_trips; // the rows that cross the bus or wait often, and no others
     const char *device;
     FILE *csv;
     char device_name[256];

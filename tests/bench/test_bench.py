@@ -23,7 +23,8 @@ class AnyDriver(unittest.TestCase):
         rows, _ = measure()
         self.assertLessEqual({"kernel int x1", "kernel int x128", "round trip direct", "cpu loop",
                               "round trip staged", "matrix product staged", "heat 128 32x4", "sum",
-                              "tiny launch", "plates", "nbody tiles", "upload", "download"}, set(rows))
+                              "tiny launch", "plates", "nbody tiles", "upload", "download", "small write",
+                              "middling trip", "small read", "sliced plates"}, set(rows))
         row = rows["kernel ivec4 x128"]
         self.assertEqual(row["mib"], "1")
         self.assertAlmostEqual(float(row["gb_per_s"]) * float(row["median_ms"]), 2.097, places=2)
@@ -41,10 +42,12 @@ class Strict(unittest.TestCase):
         rows, _ = measure(profile="pi,minimum-limits,no-timestamps")
         self.assertEqual([rows["kernel int x1"][key] for key in ("mib", "clock")], ["0.125", "host"])
         self.assertNotIn("read cached", rows)
+        self.assertNotIn("long launch by gpu_profile", rows)
 
     def test_wrapping_timestamps_and_each_kind_of_memory(self):
         rows, result = measure(profile="nvidia,minimum-limits,wrapping-timestamps", alarms=True)
         self.assertEqual(rows["kernel ivec4 x128"]["clock"], "device")
+        self.assertEqual(rows["long launch by gpu_profile"]["clock"], "device")
         self.assertEqual(result.out.count("\n"), 2 + len(rows), result)
         # The two uncached rows really do read uncached memory.
         self.assertEqual(result.err.splitlines(), [

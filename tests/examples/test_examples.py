@@ -64,6 +64,13 @@ class Strict(ExampleTest):
         for profile, forms in [("phone", ["without", "with"]), ("no-features", ["without"])]:
             self.assertEqual(re.findall(r"(\w+) subgroups", self.check("sum", 99, profile=profile)), forms)
 
+    def test_solve_says_where_its_time_went(self):
+        printed = self.check("solve", profile="wrapping-timestamps")
+        steps = int(printed.split()[1])
+        self.assertEqual(re.findall(r"(\w+) +(\d+) launches, +[\d.]+ ms", printed), [
+            ("multiply", f"{steps}"), ("dot", f"{2 * steps + 1}"), ("combine", f"{3 * steps}")])
+        self.assertEqual(self.check("solve", profile="no-timestamps"), printed.splitlines(True)[0])
+
     def test_no_room_on_the_device(self):
         result = self.run_example("heat", profile="nvidia,device-heaps-full")
         self.assertEqual((result.code, result.out), (1, "failed\n"))
@@ -74,7 +81,8 @@ class Strict(ExampleTest):
         # The first two change no result, and the strict device is done before the third is called.
         calls -= {"vkDeviceWaitIdle", "vkResetDescriptorPool", "vkWaitForFences"}
         for name in EXAMPLES:
-            for profile in [*(f"fail={call}" for call in calls if "Enumerate" not in call), "lose=1"]:
+            unused = "Enumerate" if name == "solve" else "Enumerate|Query"
+            for profile in [*(f"fail={call}" for call in calls if not re.search(unused, call)), "lose=1"]:
                 result = self.run_example(name, profile=profile, validate=False)
                 self.assertEqual((result.code, result.out), (1, "failed\n"), f"{name} {profile}")
                 self.assertEqual(len(re.findall("^vksquare: ", result.err, re.M)), 1, result)

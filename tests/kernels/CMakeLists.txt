@@ -1,5 +1,5 @@
 add_executable(kernel-cases main.c features.c log.c order.c random.c refusals.c shaders.c
-                            transfers.c)
+                            timing.c transfers.c)
 target_link_libraries(kernel-cases PRIVATE vksquare::gpu)
 foreach(name step bias reverse grid settings many picture)
   vksquare_add_shader(kernel-cases ${name}.comp)

@@ -39,6 +39,8 @@ void own_log(void);
 void part_of_a_group(void);
 void bad_slices(void);
 void too_many_arrays(void);
+void timed_launches(void);
+void small_writes_need_no_staging(void);
 
 static inline GpuKernel *step_kernel(void) {
     const GpuShader shader = STEP_SHADER;

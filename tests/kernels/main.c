@@ -35,6 +35,8 @@ int main(int argc, char **argv) {
         CASE(part_of_a_group),
         CASE(bad_slices),
         CASE(too_many_arrays),
+        CASE(timed_launches),
+        CASE(small_writes_need_no_staging),
     };
     memset(&stream, 0xAB, sizeof stream);
     gpu_connect(&stream, NULL);

@@ -102,15 +102,19 @@ void every_call(void) {
     for (uint32_t i = 0; i < 2 * GPU_BATCH; i++)
         gpu_zero(&stream, arrays[0]);
     const uint32_t add = 5;
+    gpu_profile(&stream, true);
     gpu_launch(&stream, kernel, arrays, 2, &add, sizeof add, 1, 1, 1);
     gpu_copy(&stream, arrays[0], host, 4);
     uint32_t value = 0;
     gpu_read(&stream, &value, arrays[0], sizeof value);
+    gpu_write(&stream, host, &value, 1);
     gpu_write(&stream, host, &value, sizeof value);
     gpu_submit(&stream);
     gpu_free_array(&stream, arrays[0]);
     gpu_launch(&stream, kernel, (GpuArray *[]){host, host}, 2, &add, sizeof add, 1, 1, 1);
     VkResult result = gpu_wait(&stream);
+    EXPECT(result != VK_SUCCESS || kernel->launches == 2);
+    gpu_free_kernel(&stream, kernel);
     EXPECT(gpu_wait(&stream) == result); // a failure of Vulkan's own is for good
     if (result == VK_SUCCESS)
         printf("%u\n", word(host, 0));

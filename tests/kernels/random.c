@@ -15,6 +15,8 @@ typedef struct Model {
     uint8_t *bytes[ARRAYS], *scratch;
     uint32_t read, written; // a bit for each array, since the last barrier
     uint32_t barriers;
+    bool is_timing, was_timed; // the second is of the last command since a wait
+    uint64_t timed;
 } Model;
 
 typedef struct Part {
@@ -53,12 +55,27 @@ static Part pick_apart(Model *model, const Part *other, size_t size, size_t alig
 }
 
 static void note(Model *model, uint32_t reads, uint32_t writes) {
-    if ((reads & model->written) || (writes & (model->read | model->written))) {
+    if ((reads & model->written) || (writes & (model->read | model->written)) || model->was_timed) {
         model->barriers++;
         model->read = model->written = 0;
     }
     model->read |= reads;
     model->written |= writes;
+    model->was_timed = false;
+}
+
+// A timed launch has a barrier on each side.
+static void note_launch(Model *model, uint32_t reads, uint32_t writes) {
+    model->was_timed |= model->is_timing;
+    note(model, reads, writes);
+    model->was_timed = model->is_timing;
+    model->timed += model->is_timing;
+}
+
+static void note_wait(Model *model) {
+    model->read = model->written = 0;
+    model->was_timed = false;
+    EXPECT(model->step->launches + model->bias->launches == model->timed);
 }
 
 static void random_launch(Model *model, size_t words) {
@@ -70,14 +87,14 @@ static void random_launch(Model *model, size_t words) {
         step(model->step, &from.slice, &to.slice, add);
         for (size_t i = 0; i < words; i++)
             after[i] = 3 * ((uint32_t *)from.bytes)[i] + add;
-        note(model, from.bit, to.bit);
+        note_launch(model, from.bit, to.bit);
     } else {
         Part settings = pick_apart(model, &to, 16, PAGE);
         GpuArray *arrays[] = {&settings.slice, &to.slice};
         gpu_launch(&stream, model->bias, arrays, 2, NULL, 0, (uint32_t)words, 1, 1);
         for (size_t i = 0; i < words; i++)
             after[i] += *(uint32_t *)settings.bytes;
-        note(model, settings.bit, to.bit);
+        note_launch(model, settings.bit, to.bit);
     }
 }
 
@@ -85,13 +102,13 @@ static void read_and_compare(Model *model, Part part) {
     OK(gpu_read(&stream, model->scratch, &part.slice, part.slice.size));
     EXPECT(memcmp(model->scratch, part.bytes, part.slice.size) == 0);
     note(model, part.bit, 0);
-    model->read = model->written = 0;
+    note_wait(model);
 }
 
 // After a wait, the host may look at its arrays, and change them.
 static void wait_and_use_in_place(Model *model) {
     OK(gpu_wait(&stream));
-    model->read = model->written = 0;
+    note_wait(model);
     size_t index = below(model, HOST_ARRAYS);
     EXPECT(memcmp(model->arrays[index]->data, model->bytes[index], model->size) == 0);
     scramble(model, model->bytes[index], PAGE);
@@ -109,12 +126,17 @@ static void random_command(Model *model) {
         gpu_copy(&stream, &to.slice, &from.slice, size);
         memcpy(to.bytes, from.bytes, size);
         note(model, from.bit, to.bit);
-    } else if (kind < 88) {
-        Part to = pick(model, size, 1);
+    } else if (kind < 86) {
+        size_t alignment = kind % 2 ? 4 : 1; // whole words are not staged, if there are few
+        size = (size + alignment - 1) / alignment * alignment;
+        Part to = pick(model, size, alignment);
         scramble(model, model->scratch, size);
         gpu_write(&stream, &to.slice, model->scratch, size);
         memcpy(to.bytes, model->scratch, size);
         note(model, 0, to.bit);
+    } else if (kind < 89) {
+        bool on = below(model, 4) == 0;
+        model->is_timing = gpu_profile(&stream, on) && on;
     } else if (kind < 96) {
         Part to = pick(model, (size + 3) / 4 * 4, 4);
         gpu_zero(&stream, &to.slice);
@@ -151,7 +173,8 @@ static void run_seed(uint64_t seed, size_t size, uint32_t command_count) {
     }
     free(model.scratch);
     EXPECT(calls.barriers == model.barriers);
-    EXPECT(model.barriers > command_count / 5 && model.barriers < command_count / 2);
+    EXPECT(model.barriers > command_count / 5 && model.barriers < 2 * command_count / 3);
+    EXPECT((model.timed > 0) == gpu_profile(&stream, false));
 }
 
 void random_commands(void) {

@@ -9,7 +9,7 @@ from harness import HARDWARE, PROFILES, ROOT, checked_calls, program, succeed
 
 ORDER = ["in_order", "host_writes_again", "untouched_array_keeps_its_writes", "free_in_use"]
 TRANSFERS = ["small_writes_cost_no_wait", "large_transfers", "slices_of_host_arrays",
-             "idle_arrays_cost_nothing"]
+             "idle_arrays_cost_nothing", "small_writes_need_no_staging"]
 SHADERS = ["exact_sizes", "three_dimensions", "constants_and_uniforms"]
 TYPES = ["bytes", "shorts", "halves", "doubles", "longs", "packed"]
 
@@ -37,6 +37,9 @@ class AnyDriver(unittest.TestCase):
     def test_transfers(self):
         for case in [*TRANSFERS, "submit_does_not_wait"]:
             self.assertEqual(messages(case), [], case)
+
+    def test_timing(self):
+        self.assertEqual(messages("timed_launches"), ["step.comp: the launch has no array for binding 1"])
 
     def test_an_unwritten_array_is_told_once(self):
         result = succeed(["sh", "-c", '"$@" 2>&1', "sh", *program("kernel-cases"), "unwritten_array"])
@@ -114,6 +117,10 @@ class Strict(unittest.TestCase):
                                                         profile) if "guard is off" not in line],
                              [], profile)
 
+    def test_a_clock_that_wraps_and_no_clock(self):
+        for profile, said in [("wrapping-timestamps", "timed\n"), ("no-timestamps", "no clock\n")]:
+            self.assertEqual(run_case("timed_launches", profile=profile).out, said)
+
     def test_only_a_cpu_is_not_polled(self):
         for device, how in [("discrete", "polled\n"), ("cpu", "slept\n")]:
             self.assertEqual(run_case("submit_does_not_wait", profile=f"devices={device}").out, how)
@@ -185,7 +192,8 @@ class Faults(unittest.TestCase):
         self.assertEqual(failed, checked - {"vkResetDescriptorPool", "vkDeviceWaitIdle"})
 
     def test_nothing_is_freed_while_it_runs(self):
-        for call in ["vkWaitForFences", "vkWaitForFences,devices=cpu"]:  # a poll, and a sleep
+        for call in ["vkWaitForFences", "vkWaitForFences,devices=cpu",  # a poll, and a sleep
+                     "vkGetQueryPoolResults"]:
             self.assertEqual(self.fail_call(call, validate=True), call.partition(",")[0])
 
     def test_lost_device(self):

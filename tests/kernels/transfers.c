@@ -3,12 +3,15 @@
 #include "fixture.h"
 
 // Several pieces and a ragged one, at an odd offset, with a byte on each side that must not change.
+// The first is large enough for streaming stores.
 void large_transfers(void) {
-    const size_t size = 2 * GPU_STAGING_SIZE + 4099;
-    uint8_t *sent = malloc(size);
-    uint8_t *back = malloc(size + 2);
-    GpuArray *arrays[] = {gpu_device_array(&stream, size + 2), gpu_host_array(&stream, size + 2)};
+    const size_t sizes[] = {8 * GPU_STAGING_SIZE + 70001, GPU_STAGING_SIZE + 4099};
+    uint8_t *sent = malloc(sizes[0]);
+    uint8_t *back = malloc(sizes[0] + 2);
+    GpuArray *arrays[] = {gpu_device_array(&stream, sizes[0] + 2),
+                          gpu_host_array(&stream, sizes[1] + 2)};
     for (uint32_t k = 0; k < 2; k++) {
+        const size_t size = sizes[k];
         for (size_t i = 0; i < size; i++)
             sent[i] = (uint8_t)(i % 251 + k + 1);
         GpuArray inner = gpu_slice(arrays[k], 1, size);
@@ -27,14 +30,15 @@ void large_transfers(void) {
     free(back);
 }
 
-// The settings change between launches, and each launch sees its own.
+// The settings change between launches, and each launch sees its own. Every other write is of one
+// byte, and so is staged.
 void small_writes_cost_no_wait(void) {
     GpuKernel *kernel = step_kernel();
     GpuArray *setting = gpu_device_array(&stream, 4);
     GpuArray *results = gpu_device_array(&stream, (size_t)256 * GPU_BATCH);
     for (uint32_t i = 0; i < GPU_BATCH; i++) {
         GpuArray result = gpu_slice(results, (size_t)256 * i, 4);
-        gpu_write(&stream, setting, &i, sizeof i);
+        gpu_write(&stream, setting, &i, i % 2 ? 1 : sizeof i);
         step(kernel, setting, &result, 1);
     }
     EXPECT(calls.submits == 1 && calls.polls + calls.waits == 0);
@@ -44,6 +48,21 @@ void small_writes_cost_no_wait(void) {
         OK(gpu_read(&stream, &value, &result, sizeof value));
         EXPECT(value == 3 * i + 1);
     }
+}
+
+void small_writes_need_no_staging(void) {
+    uint32_t words[GPU_SMALL_WRITE / 4 + 1];
+    memset(words, 7, sizeof words);
+    GpuArray *array = counting(2000, 0);
+    GpuArray tail = gpu_slice(array, 4, sizeof words);
+    gpu_write(&stream, &tail, words, GPU_SMALL_WRITE);
+    memset(words, 9, sizeof words);
+    OK(gpu_wait(&stream));
+    EXPECT(word(array, 0) == 0 && word(array, 1) == 0x07070707 && stream.array_count == 1);
+    EXPECT(word(array, 1024) == 0x07070707 && word(array, 1025) == 1025);
+    gpu_write(&stream, &tail, words, sizeof words);
+    OK(gpu_wait(&stream));
+    EXPECT(word(array, 1025) == 0x09090909 && word(array, 1026) == 1026 && stream.array_count == 3);
 }
 
 // Prints how the wait was made.
