@@ -171,6 +171,7 @@ endif()
 # ==================================================================================================
 
 # What one function finds out, later ones need. A cache entry is CMake's global variable.
+# Change one only through these three: set() and list() make a local copy, which hides it from then on.
 function(note name value)
   set(${name} "${value}" CACHE INTERNAL "")
 endfunction()
@@ -247,8 +248,11 @@ function(compile sources output)
   file(REMOVE_RECURSE "${output}.sources")
   if(failed)
     string(REPLACE "${output}.sources/" "" messages "${messages}")
-    message(NOTICE "${messages}")
-    message(FATAL_ERROR "glslang could not compile ${SOURCE}")
+    if(NOT messages STREQUAL "")
+      message(NOTICE "${messages}")
+    endif()
+    string(REGEX REPLACE "^[0-9]+$" "exit code \\0" ending "${failed}") # or a crash, in words
+    message(FATAL_ERROR "glslang could not compile ${SOURCE}. It ended with: ${ending}")
   endif()
   # For an HLSL entry point that does not exist, glslang only warns, and writes an empty shader.
   if(messages MATCHES "Entry point not found")
@@ -493,6 +497,12 @@ function(read_constant_operation instruction)
   if(operation EQUAL 113 AND spirv_minor LESS 4) # UConvert: glslang writes it where it may not
     add_to(obstacles "SPIR-V 1.4, to change an unsigned constant's width: declare it in that width")
   endif()
+  if(operation EQUAL 169 AND DEFINED parts_${b} AND NOT DEFINED parts_${a})
+    # Select, by one condition for a whole vector. That is the same as a copy for each component.
+    list(TRANSFORM parts_${b} REPLACE ".+" ${a} OUTPUT_VARIABLE conditions)
+    set(a ${id}_conditions)
+    note(parts_${a} "${conditions}")
+  endif()
   set(pool ${parts_${a}} ${parts_${b}})
   if(NOT DEFINED parts_${a})
     note_operation(${id} ${type} ${operation} ${a} ${b} ${rest})
@@ -527,7 +537,7 @@ endfunction()
 #   origin             a constant that its extent depends on, if there is one
 #   traits             `gaps` if it has padding that the C type lacks, `padded` if those are in an
 #                      array, and `columns` if in a matrix; `not_std430` and `not_std140` if it is
-#                      packed more tightly than that
+#                      packed more tightly than that; `unknown` if we cannot work out a length in it
 function(note_layout id extent size align c_size c_align shared)
   foreach(fact extent size align c_size c_align shared)
     note_formula(${fact}_${id} "${${fact}}")
@@ -583,11 +593,13 @@ set(FIXED_LAYOUT "The layout is fixed by the constant's default: make that its l
 # An array is `open` if the module gives it no length: it has as many entries as the buffer holds.
 function(read_array_type id entry length)
   note(entry_${id} ${entry})
+  note(length_${id} "${length}")
   if(NOT DEFINED size_${entry})
     return() # an array of images
   endif()
   set(count 1)
   set(entries 1)
+  note(traits_${id} "${traits_${entry}}")
   if(length STREQUAL "")
     note(open_${id} ON)
   elseif(DEFINED origin_${length} AND DEFINED formula_${length})
@@ -597,10 +609,11 @@ function(read_array_type id entry length)
   elseif(DEFINED value_${length})
     set(count ${value_${length}})
     set(entries ${count})
+  else()
+    add_to(traits_${id} unknown)
   endif()
 
   set(stride ${c_size_${entry}})
-  note(traits_${id} "${traits_${entry}}")
   if(DEFINED ArrayStride_${id})
     set(stride ${ArrayStride_${id}})
     add_to(strides ${stride})
@@ -617,7 +630,7 @@ function(read_array_type id entry length)
     note(origin_${id} "${origin_${entry}}")
   endif()
   set(last ${extent_${entry}})
-  if(last GREATER stride) # a matrix that is packed more tightly than std430
+  if(last GREATER stride) # a matrix, before lay_out_matrices has told us how tightly it is packed
     set(last ${stride})
   endif()
   round_up(shared ${shared_${entry}} ${align_${entry}})
@@ -626,28 +639,39 @@ function(read_array_type id entry length)
               "${count} * ${c_size_${entry}}" ${c_align_${entry}} "${shared} * ${entries}")
 endfunction()
 
+# A matrix lies as `lines` that are `stride` bytes apart: its columns, or else its rows. That is said
+# not of its type but of the member that holds it, however many arrays deep. So we make new types.
+function(lay_out_matrices result type stride is_row_major)
+  set(id ${type}_${stride}_${is_row_major})
+  set(${result} ${id} PARENT_SCOPE)
+  if(DEFINED entry_${type})
+    lay_out_matrices(entry ${entry_${type}} ${stride} "${is_row_major}")
+    note(ArrayStride_${id} ${ArrayStride_${type}})
+    read_array_type(${id} ${entry} "${length_${type}}")
+    return()
+  endif()
+  set(shape ${count_${type}} ${rows_${type}})
+  if(is_row_major)
+    list(REVERSE shape)
+  endif()
+  list(POP_FRONT shape lines width)
+  math(EXPR c_stride "${width} * ${c_align_${type}}")
+  math(EXPR align "(${width} + ${width} % 2) * ${c_align_${type}}")
+  set(size "(${lines} - 1) * ${stride} + ${c_stride}")
+  note_layout(${id} "${size}" "${size}" ${align} ${c_size_${type}} ${c_align_${type}} ${shared_${type}})
+  note(scalar_${id} ${scalar_${type}})
+  note(rows_${id} ${rows_${type}})
+  add_trait(${id} gaps "${stride} - ${c_stride}")
+  add_trait(${id} "columns ${stride} ${c_stride}" "${stride} - ${c_stride}")
+  add_trait(${id} not_std140 "${stride} % 16")
+  add_trait(${id} not_std430 "${stride} % ${align}")
+endfunction()
+
 # Notes where the member ends, and how its offset compares with the layout rules and with C's.
 function(read_member id index type c_offset)
   set(offset ${Offset_${id}_${index}})
   set(size ${size_${type}})
-  set(extent ${extent_${type}})
-  if(DEFINED rows_${type} AND DEFINED MatrixStride_${id}_${index})
-    set(stride ${MatrixStride_${id}_${index}})
-    set(lines ${count_${type}})
-    if(RowMajor_${id}_${index})
-      set(lines ${rows_${type}})
-    endif()
-    math(EXPR size "${lines} * ${stride}")
-    set(extent ${size})
-    math(EXPR c_stride "${c_size_${type}} / ${lines}")
-    add_trait(${id} gaps "${stride} - ${c_stride}")
-    add_trait(${id} "columns ${stride} ${c_stride}" "${stride} - ${c_stride}")
-    add_trait(${id} not_std140 "${stride} % 16")
-    if(stride MATCHES "^(6|12|24)$") # lines of three, with no gap after them
-      add_to(traits_${id} not_std430)
-    endif()
-  endif()
-  note_formula(end_${id}_${index} "${offset} + ${extent}")
+  note_formula(end_${id}_${index} "${offset} + ${extent_${type}}")
   add_trait(${id} gaps "${offset} - ${c_offset}")
   if(offset GREATER_EQUAL gap_start_${id} AND offset LESS gap_end_${id})
     add_to(traits_${id} not_std430)
@@ -706,6 +730,8 @@ function(read_struct_type id members)
   foreach(type IN LISTS members)
     if(NOT DEFINED size_${type})
       return() # it holds an image
+    elseif(DEFINED MatrixStride_${id}_${index})
+      lay_out_matrices(type ${type} ${MatrixStride_${id}_${index}} "${RowMajor_${id}_${index}}")
     endif()
     note(member_${id}_${index} ${type})
     round_up(c_size ${c_size} ${c_align_${type}})
@@ -1006,6 +1032,7 @@ endfunction()
 # Vulkan has a feature for each place, width and kind of atomic on floats, where SPIR-V has one
 # capability for both places, and none for a plain load, store or exchange.
 function(find_float_atomics instructions)
+  set(placed "")
   foreach(instruction IN LISTS instructions)
     take("${instruction}" stored_to id pointer)
     if(op STREQUAL AtomicStore)
@@ -1022,11 +1049,13 @@ function(find_float_atomics instructions)
       string(REGEX REPLACE "FMin|FMax" MinMax kind "${kind}")
       string(REPLACE FAdd Add kind "${kind}")
       add_to(features shader${place}Float${bits}${kind})
-      list(REMOVE_ITEM features Float${bits}${kind})
+      list(APPEND placed Float${bits}${kind})
     endif()
   endforeach()
-  list(TRANSFORM features REPLACE "^(Float..Atomic)" "shaderBuffer\\1") # declared, and not used
-  note(features "${features}")
+  set(needed "${features}")
+  list(REMOVE_ITEM needed "" ${placed})
+  list(TRANSFORM needed REPLACE "^(Float..Atomic)" "shaderBuffer\\1") # declared, and not used
+  note(features "${needed}")
 endfunction()
 
 # The needs that no capability announces.
@@ -1225,6 +1254,11 @@ function(find_ids_read variable)
   endforeach()
 endfunction()
 
+function(warn_of_unknown what)
+  message(WARNING "${SOURCE}: ${what} comes from a formula that the build cannot follow. It is taken "
+          "to be 1, so the checks may miss a misfit. Work it out from scalar constants.")
+endfunction()
+
 function(find_variables)
   foreach(fact push_size push_read push_reach shared_size)
     note(${fact} 0)
@@ -1237,7 +1271,11 @@ function(find_variables)
     endif()
     if(NOT DEFINED used_${variable})
       continue()
-    elseif(DEFINED Binding_${variable})
+    elseif(unknown IN_LIST traits_${type} AND NOT class_${variable} EQUAL 6) # Private has no limit
+      name_of(name ${variable})
+      warn_of_unknown("a length in ${name}")
+    endif()
+    if(DEFINED Binding_${variable})
       find_binding(${variable})
     elseif(class_${variable} EQUAL 9) # PushConstant
       find_push_constants(${variable})
@@ -1279,6 +1317,8 @@ function(find_workgroup declarations)
     note(workgroup_id_${axis} "${SpecId_${part}}")
     if(DEFINED formula_${part})
       note(workgroup_formula_${axis} "${formula_${part}}")
+    else()
+      warn_of_unknown("the workgroup's ${axis}")
     endif()
     if(DEFINED value_${part})
       note(workgroup_${axis} ${value_${part}})
@@ -1467,40 +1507,50 @@ static inline uint64_t vksquare_constant(const VkSpecializationInfo *constants, 
 // SPIR-V's arithmetic on constants of `size` bytes, by opcode. x and y are a and b with their signs.
 static inline uint64_t vksquare_operate(uint32_t opcode, size_t size, uint64_t a, uint64_t b,
                                         uint64_t c) {
+    enum {
+        OpSConvert = 114, OpSNegate = 126, OpIAdd = 128, OpISub = 130, OpIMul = 132, OpUDiv = 134,
+        OpSDiv = 135, OpUMod = 137, OpSRem = 138, OpSMod = 139, OpLogicalEqual = 164,
+        OpLogicalNotEqual = 165, OpLogicalOr = 166, OpLogicalAnd = 167, OpLogicalNot = 168,
+        OpSelect = 169, OpIEqual = 170, OpINotEqual = 171, OpUGreaterThan = 172,
+        OpSGreaterThan = 173, OpUGreaterThanEqual = 174, OpSGreaterThanEqual = 175,
+        OpULessThan = 176, OpSLessThan = 177, OpULessThanEqual = 178, OpSLessThanEqual = 179,
+        OpShiftRightLogical = 194, OpShiftRightArithmetic = 195, OpShiftLeftLogical = 196,
+        OpBitwiseOr = 197, OpBitwiseXor = 198, OpBitwiseAnd = 199, OpNot = 200
+    };
     const uint64_t sign = (uint64_t)1 << (8 * size - 1);
     const int64_t x = (int64_t)((vksquare_cut(a, size) ^ sign) - sign);
     const int64_t y = (int64_t)((vksquare_cut(b, size) ^ sign) - sign);
     const int64_t rest = y == 0 || y == -1 ? 0 : x % y;
     switch (opcode) {
-    case 114: return (uint64_t)x;
-    case 126: return 0U - a;
-    case 128: return a + b;
-    case 130: return a - b;
-    case 132: return a * b;
-    case 134: return b ? a / b : 0;
-    case 135: return y == -1 ? 0U - a : (uint64_t)(y ? x / y : 0);
-    case 137: return b ? a % b : 0;
-    case 138: return (uint64_t)rest;
-    case 139: return (uint64_t)(rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest);
-    case 164: case 170: return x == y;
-    case 165: case 171: return x != y;
-    case 166: case 197: return a | b;
-    case 167: case 199: return a & b;
-    case 168: return !a;
-    case 169: return a ? b : c;
-    case 172: return a > b;
-    case 173: return x > y;
-    case 174: return a >= b;
-    case 175: return x >= y;
-    case 176: return a < b;
-    case 177: return x < y;
-    case 178: return a <= b;
-    case 179: return x <= y;
-    case 194: return a >> (b & 63);
-    case 195: return (uint64_t)(x >> (b & 63));
-    case 196: return a << (b & 63);
-    case 198: return a ^ b;
-    case 200: return ~a;
+    case OpSConvert: return (uint64_t)x;
+    case OpSNegate: return 0U - a;
+    case OpIAdd: return a + b;
+    case OpISub: return a - b;
+    case OpIMul: return a * b;
+    case OpUDiv: return b ? a / b : 0;
+    case OpSDiv: return y == -1 ? 0U - a : (uint64_t)(y ? x / y : 0);
+    case OpUMod: return b ? a % b : 0;
+    case OpSRem: return (uint64_t)rest;
+    case OpSMod: return (uint64_t)(rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest);
+    case OpLogicalEqual: case OpIEqual: return x == y;
+    case OpLogicalNotEqual: case OpINotEqual: return x != y;
+    case OpLogicalOr: case OpBitwiseOr: return a | b;
+    case OpLogicalAnd: case OpBitwiseAnd: return a & b;
+    case OpLogicalNot: return !a;
+    case OpSelect: return a ? b : c;
+    case OpUGreaterThan: return a > b;
+    case OpSGreaterThan: return x > y;
+    case OpUGreaterThanEqual: return a >= b;
+    case OpSGreaterThanEqual: return x >= y;
+    case OpULessThan: return a < b;
+    case OpSLessThan: return x < y;
+    case OpULessThanEqual: return a <= b;
+    case OpSLessThanEqual: return x <= y;
+    case OpShiftRightLogical: return a >> (b & 63);
+    case OpShiftRightArithmetic: return (uint64_t)(x >> (b & 63));
+    case OpShiftLeftLogical: return a << (b & 63);
+    case OpBitwiseXor: return a ^ b;
+    case OpNot: return ~a;
     default: return a; // an unsigned conversion, or a part taken out of a vector
     }
 }

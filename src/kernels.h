@@ -518,7 +518,8 @@ static VkResult check_operand(const GpuStream *stream, const GpuArray *array, co
 
 // Whether the device has all that the shader uses. If not, choose another shader.
 static inline bool gpu_supports(const GpuStream *stream, const GpuShader *shader) {
-    return shader->facts && !lacks_something(&stream->gpu.info, stream->features, shader, NULL, 0);
+    return shader->facts &&
+           !lacks_something(&stream->gpu.info, stream->features, "", shader, NULL, 0);
 }
 
 // Specialisation constants as Vulkan takes them: a table that says where each lies in some bytes.
@@ -616,7 +617,8 @@ static VkResult add_kernel(GpuStream *stream, const GpuShader *shader, const Gpu
     if (count > GPU_MAX_CONSTANTS)
         GPU_REFUSE("%s: a kernel takes at most %d constants", facts->name, GPU_MAX_CONSTANTS);
     char need[512];
-    if (lacks_something(&stream->gpu.info, stream->features, shader, need, sizeof need))
+    const char *left_off = "vksquare does not switch on";
+    if (lacks_something(&stream->gpu.info, stream->features, left_off, shader, need, sizeof need))
         GPU_REFUSE("%s needs %s", facts->name, need);
     GpuKernel *kernel = (GpuKernel *)calloc(1, sizeof *kernel);
     if (!kernel)
@@ -791,6 +793,11 @@ static inline void gpu_write(GpuStream *stream, GpuArray *to, const void *from, 
 
 static VkResult queue_read(GpuStream *stream, char *to, GpuArray *from, size_t size) {
     GPU_TRY(check_transfer(stream, from, to, size, "gpu_read"));
+    if (from->data && size > 0) { // a host array needs no staging, and may even be the target too
+        GPU_TRY(finish_commands(stream));
+        memmove(to, from->data, size);
+        return VK_SUCCESS;
+    }
     GpuAccess access = {.array = from, .writes = false};
     GpuArray arrived = {.size = 0}; // the piece before this one, which ends at `done`
     for (size_t done = 0; done < size; done += arrived.size) {
@@ -820,10 +827,6 @@ static VkResult check_binding(const GpuStream *stream, const GpuKernel *kernel, 
                               const GpuArray *array) {
     const GpuInterface *shader = kernel->facts->for_kernels;
     const char *name = kernel->facts->name;
-    if (!array)
-        GPU_REFUSE("%s: the launch has no array for binding %u", name, number);
-    GPU_TRY(check_operand(stream, array, name));
-
     const VkPhysicalDeviceLimits *max = &stream->gpu.info.properties.limits;
     VkDeviceSize alignment = max->minStorageBufferOffsetAlignment;
     size_t size = array->size;
@@ -907,6 +910,18 @@ static VkResult bind_kernel(GpuStream *stream, const GpuKernel *kernel, const Gp
     return VK_SUCCESS;
 }
 
+// Along each axis, rounded up.
+static VkResult count_groups(const GpuStream *stream, const GpuKernel *kernel,
+                             const uint32_t invocations[3], uint32_t groups[3]) {
+    const uint32_t *most = stream->gpu.info.properties.limits.maxComputeWorkGroupCount;
+    for (uint32_t i = 0; i < 3; i++) {
+        uint64_t size = kernel->workgroup[i];
+        groups[i] = (uint32_t)((invocations[i] + size - 1) / size);
+        GPU_TRY(check_limit("maxComputeWorkGroupCount", most[i], groups[i], kernel->facts->name));
+    }
+    return VK_SUCCESS;
+}
+
 // For gpu_profile, in part 7.
 static VkResult record_timed_dispatch(GpuStream *stream, GpuKernel *kernel, const uint32_t *groups);
 
@@ -921,26 +936,29 @@ static VkResult queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray *con
         GPU_REFUSE("%s: the push struct has %zu bytes, but the shader's has %u", name, push_size,
                    kernel->push_size);
 
+    // An empty launch touches nothing, so its arrays may be of any size, and nothing is recorded.
+    bool is_empty = invocations[0] == 0 || invocations[1] == 0 || invocations[2] == 0;
     const GpuInterface *shader = kernel->facts->for_kernels;
     GpuAccess accesses[GPU_MAX_BINDINGS];
     uint32_t access_count = 0;
     for (uint32_t i = 0; i < shader->binding_count; i++) {
         if (!shader->bindings[i].is_used)
             continue;
-        const GpuArray *array = i < array_count ? arrays[i] : NULL;
-        GPU_TRY(check_binding(stream, kernel, i, array));
-        GpuAccess access = {array, shader->bindings[i].is_written, i};
+        if (i >= array_count || !arrays[i])
+            GPU_REFUSE("%s: the launch has no array for binding %u", name, i);
+        GPU_TRY(check_operand(stream, arrays[i], name));
+        if (!is_empty)
+            GPU_TRY(check_binding(stream, kernel, i, arrays[i]));
+        GpuAccess access = {arrays[i], shader->bindings[i].is_written, i};
         accesses[access_count++] = access;
     }
-
-    const uint32_t *most = stream->gpu.info.properties.limits.maxComputeWorkGroupCount;
-    uint32_t groups[3];
-    for (uint32_t i = 0; i < 3; i++) {
-        groups[i] = (uint32_t)(((uint64_t)invocations[i] + kernel->workgroup[i] - 1) /
-                               kernel->workgroup[i]);
-        GPU_TRY(check_limit("maxComputeWorkGroupCount", most[i], groups[i], name));
+    if (is_empty) {
+        kernel->launches += stream->is_timing ? 1 : 0;
+        return VK_SUCCESS;
     }
 
+    uint32_t groups[3];
+    GPU_TRY(count_groups(stream, kernel, invocations, groups));
     if (stream->is_timing)
         stream->closed_phase = stream->phase; // so that it starts after all that came before
     GPU_TRY(begin_command(stream, accesses, access_count, 0));
@@ -1072,32 +1090,36 @@ static VkResult find_extras(GpuInfo *info, GpuExtras *has) {
     const struct {
         void *features;
         VkStructureType type;
-        const char *extension; // without which it may not be chained; NULL for a part of 1.1
+        uint32_t since;        // it may be chained on a device of this Vulkan 1.x or later,
+        const char *extension; // or on one with this extension
     } groups[] = {
-        {&has->halves, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES, NULL},
-        {&has->pointers, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES, NULL},
-        {&has->bytes, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES,
+        {&has->halves, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES, 1,
+         "VK_KHR_16bit_storage"},
+        {&has->pointers, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES, 1,
+         "VK_KHR_variable_pointers"},
+        {&has->bytes, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES, 2,
          "VK_KHR_8bit_storage"},
-        {&has->math, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES,
+        {&has->math, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES, 2,
          "VK_KHR_shader_float16_int8"},
-        {&has->packing, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES,
+        {&has->packing, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES, 2,
          "VK_EXT_scalar_block_layout"},
         {&has->subgroups, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES,
-         "VK_KHR_shader_subgroup_extended_types"},
-        {&has->model, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES,
+         2, "VK_KHR_shader_subgroup_extended_types"},
+        {&has->model, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES, 2,
          "VK_KHR_vulkan_memory_model"},
 #ifdef VK_EXT_shader_atomic_float2
         {&has->atomic, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT,
-         "VK_EXT_shader_atomic_float"},
+         UINT32_MAX, "VK_EXT_shader_atomic_float"},
         {&has->atomic2, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT,
-         "VK_EXT_shader_atomic_float2"},
+         UINT32_MAX, "VK_EXT_shader_atomic_float2"},
 #endif
     };
     memset(has, 0, sizeof *has);
     for (size_t i = 0; i < sizeof groups / sizeof groups[0]; i++) {
-        if (groups[i].extension)
+        bool is_built_in = VK_VERSION_MINOR(info->properties.apiVersion) >= groups[i].since;
+        if (!is_built_in)
             GPU_TRY(want_extension(info, groups[i].extension));
-        if (!groups[i].extension || is_extension_on(info, groups[i].extension)) {
+        if (is_built_in || is_extension_on(info, groups[i].extension)) {
             // Every such struct starts with an sType and a pNext. It goes to the chain's front.
             VkBaseOutStructure start = {groups[i].type, (VkBaseOutStructure *)has->core.pNext};
             memcpy(groups[i].features, &start, sizeof start);
@@ -1116,11 +1138,25 @@ static VkResult find_extras(GpuInfo *info, GpuExtras *has) {
     return VK_SUCCESS;
 }
 
-// Adds to the rows of list_features.
+// Adds to the rows of list_features. Images and arrays of buffers are never bound, but a module may
+// declare them, or use them in another entry point.
 static void list_extras(const GpuExtras *has, GpuFeature *features) {
+    const VkPhysicalDeviceFeatures *core = &has->core.features;
     const GpuFeature rows[] = {
+        {"ImageGatherExtended", core->shaderImageGatherExtended},
+        {"StorageImageMultisample", core->shaderStorageImageMultisample},
+        {"ImageMSArray", core->shaderStorageImageMultisample},
+        {"ImageCubeArray", core->imageCubeArray},
+        {"SampledCubeArray", core->imageCubeArray},
+        {"SparseResidency", core->shaderResourceResidency},
+        {"MinLod", core->shaderResourceMinLod},
+        {"StorageImageReadWithoutFormat", core->shaderStorageImageReadWithoutFormat},
+        {"StorageImageWriteWithoutFormat", core->shaderStorageImageWriteWithoutFormat},
+        {"UniformBufferArrayDynamicIndexing", core->shaderUniformBufferArrayDynamicIndexing},
+        {"StorageBufferArrayDynamicIndexing", core->shaderStorageBufferArrayDynamicIndexing},
+        {"SampledImageArrayDynamicIndexing", core->shaderSampledImageArrayDynamicIndexing},
+        {"StorageImageArrayDynamicIndexing", core->shaderStorageImageArrayDynamicIndexing},
         {"Int8", has->math.shaderInt8},
-        {"Int16", has->core.features.shaderInt16},
         {"Float16", has->math.shaderFloat16},
         {"StorageBuffer8BitAccess", has->bytes.storageBuffer8BitAccess},
         {"UniformAndStorageBuffer8BitAccess", has->bytes.uniformAndStorageBuffer8BitAccess},

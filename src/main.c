@@ -70,7 +70,7 @@ typedef struct GpuInfo {
     VkPhysicalDevice handle;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
-    VkDeviceSize largest_allocation;
+    VkDeviceSize largest_allocation, largest_buffer;
     const char *kind;
     int32_t rank;               // higher is better, and 0 is unusable
     int32_t family;             // a queue family that can compute, or -1
@@ -333,13 +333,23 @@ static GpuInfo describe_device(VkPhysicalDevice handle) {
         return info;
     }
 
-    // Vulkan adds to an old struct by chaining newer ones to its pNext. This one came with 1.1.
+    // Vulkan adds to an old struct by chaining newer ones to its pNext. The first of these came
+    // with 1.1. The second, VkPhysicalDeviceMaintenance4Properties, is spelt out for headers
+    // before 1.3.
     VkPhysicalDeviceMaintenance3Properties sizes = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
+    struct {
+        VkStructureType sType;
+        void *pNext;
+        VkDeviceSize maxBufferSize;
+    } newer_sizes = {(VkStructureType)1000413001, NULL, UINT64_MAX};
+    if (info.properties.apiVersion >= VK_MAKE_VERSION(1, 3, 0))
+        sizes.pNext = &newer_sizes;
     VkPhysicalDeviceProperties2 chain = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                          .pNext = &sizes};
     vkGetPhysicalDeviceProperties2(handle, &chain);
     info.largest_allocation = sizes.maxMemoryAllocationSize;
+    info.largest_buffer = newer_sizes.maxBufferSize;
     return info;
 }
 
@@ -494,6 +504,7 @@ static VkResult create_buffer(VkDevice device, const GpuInfo *info, VkDeviceSize
                               VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred,
                               GpuBuffer *buffer) {
     GPU_TRY(check_limit("maxMemoryAllocationSize", info->largest_allocation, size, "a buffer"));
+    GPU_TRY(check_limit("maxBufferSize", info->largest_buffer, size, "a buffer"));
     VkBufferCreateInfo buffer_info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = size,
@@ -998,6 +1009,7 @@ static void list_features(const GpuInfo *info, GpuFeature features[GPU_MAX_FEATU
     const GpuFeature rows[GPU_MAX_FEATURES] = {
         {"Float64", core.shaderFloat64},
         {"Int64", core.shaderInt64},
+        {"Int16", core.shaderInt16},
         {"GroupNonUniform", has & VK_SUBGROUP_FEATURE_BASIC_BIT},
         {"GroupNonUniformVote", has & VK_SUBGROUP_FEATURE_VOTE_BIT},
         {"GroupNonUniformArithmetic", has & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT},
@@ -1014,8 +1026,8 @@ static void list_features(const GpuInfo *info, GpuFeature features[GPU_MAX_FEATU
 }
 
 // Whether the device, as we have opened it, lacks something that the shader needs. If so, `need`
-// gets the words that follow "needs".
-static bool lacks_something(const GpuInfo *info, const GpuFeature *features,
+// gets the words that follow "needs". `left_off` is what to say of a feature that has no row.
+static bool lacks_something(const GpuInfo *info, const GpuFeature *features, const char *left_off,
                             const GpuShader *shader, char *need, size_t size) {
     // Vulkan 1.1 takes up to SPIR-V 1.3, Vulkan 1.2 up to 1.5, and later ones up to 1.6.
     uint32_t vulkan = VK_VERSION_MINOR(info->properties.apiVersion);
@@ -1036,7 +1048,6 @@ static bool lacks_something(const GpuInfo *info, const GpuFeature *features,
         while (row->name && strcmp(row->name, facts->features[i]) != 0)
             row++;
         if (!row->is_on) {
-            const char *left_off = "is not switched on; kernels.h switches on more than gpu_open";
             snprintf(need, size, "%s, which %s", facts->features[i],
                      row->name ? "the device lacks" : left_off);
             return true;
@@ -1100,7 +1111,8 @@ static VkResult fit_shader(const GpuInfo *info, const GpuConfig *config, VkDevic
     GpuFeature features[GPU_MAX_FEATURES];
     list_features(info, features);
     char need[512];
-    if (lacks_something(info, features, shader, need, sizeof need))
+    const char *left_off = "is not switched on; kernels.h switches on more than gpu_open";
+    if (lacks_something(info, features, left_off, shader, need, sizeof need))
         GPU_REFUSE("%s needs %s", name, need);
 
     GpuSizes sizes = {.workgroup = {shader->workgroup_size, 1, 1}};

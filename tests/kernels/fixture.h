@@ -39,6 +39,10 @@ void own_log(void);
 void part_of_a_group(void);
 void bad_slices(void);
 void too_many_arrays(void);
+void small_largest_buffer(void);
+void unlisted_extensions(void);
+void empty_launches(void);
+void read_into_itself(void);
 void timed_launches(void);
 void small_writes_need_no_staging(void);
 

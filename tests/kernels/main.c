@@ -35,6 +35,10 @@ int main(int argc, char **argv) {
         CASE(part_of_a_group),
         CASE(bad_slices),
         CASE(too_many_arrays),
+        CASE(small_largest_buffer),
+        CASE(unlisted_extensions),
+        CASE(empty_launches),
+        CASE(read_into_itself),
         CASE(timed_launches),
         CASE(small_writes_need_no_staging),
     };

@@ -72,6 +72,22 @@ void free_in_use(void) {
         step(kernel, output, output, 1);
 }
 
+// On an empty slice, on one that could not be bound, and with each axis at 0.
+void empty_launches(void) {
+    GpuKernel *kernel = step_kernel();
+    GpuArray *array = counting(10, 1);
+    GpuArray slices[] = {gpu_slice(array, 0, 0), gpu_slice(array, 3, 2)};
+    GpuArray *arrays[] = {&slices[0], &slices[1]};
+    const uint32_t add = 1;
+    bool has_clock = gpu_profile(&stream, true);
+    gpu_launch(&stream, kernel, arrays, 2, &add, sizeof add, 0, 1, 1);
+    gpu_launch(&stream, kernel, arrays, 2, &add, sizeof add, UINT32_MAX, 0, 1);
+    gpu_launch(&stream, kernel, arrays, 2, &add, sizeof add, 1, 1, 0);
+    OK(gpu_wait(&stream));
+    EXPECT(word(array, 0) == 1 && calls.submits == 0);
+    EXPECT(kernel->launches == (has_clock ? 3 : 0) && kernel->seconds == 0);
+}
+
 static void launch_many_times(uint32_t count) {
     GpuKernel *kernel = step_kernel();
     GpuArray *array = counting(1, 0);

@@ -101,7 +101,8 @@ static void random_launch(Model *model, size_t words) {
 static void read_and_compare(Model *model, Part part) {
     OK(gpu_read(&stream, model->scratch, &part.slice, part.slice.size));
     EXPECT(memcmp(model->scratch, part.bytes, part.slice.size) == 0);
-    note(model, part.bit, 0);
+    if (!part.slice.data) // a host array is read in place, with no command
+        note(model, part.bit, 0);
     note_wait(model);
 }
 

@@ -84,7 +84,7 @@ void bad_slices(void) {
     }
     GpuArray unbound[] = {outside, gpu_slice(array, 16, 16), gpu_slice(array, 0, 0)};
     for (size_t i = 0; i < sizeof unbound / sizeof unbound[0]; i++) {
-        step(kernel, &unbound[i], array, 1);
+        step(kernel, array, &unbound[i], 1);
         expect_refusal();
     }
     gpu_copy(&stream, array, &slices[4], 4);

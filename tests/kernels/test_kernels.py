@@ -9,7 +9,7 @@ from harness import HARDWARE, PROFILES, ROOT, checked_calls, program, succeed
 
 ORDER = ["in_order", "host_writes_again", "untouched_array_keeps_its_writes", "free_in_use"]
 TRANSFERS = ["small_writes_cost_no_wait", "large_transfers", "slices_of_host_arrays",
-             "idle_arrays_cost_nothing", "small_writes_need_no_staging"]
+             "idle_arrays_cost_nothing", "small_writes_need_no_staging", "read_into_itself"]
 SHADERS = ["exact_sizes", "three_dimensions", "constants_and_uniforms"]
 TYPES = ["bytes", "shorts", "halves", "doubles", "longs", "packed"]
 
@@ -24,7 +24,7 @@ def messages(case, profile=None):
 
 class AnyDriver(unittest.TestCase):
     def test_order(self):
-        for case in [*ORDER, "ten_thousand_launches"]:
+        for case in [*ORDER, "ten_thousand_launches", "empty_launches"]:
             self.assertEqual(messages(case), [], case)
 
     def test_random_commands(self):
@@ -128,6 +128,15 @@ class Strict(unittest.TestCase):
     def test_a_part_of_a_group_of_features(self):
         self.assertEqual(messages("part_of_a_group", "phone"), [])
 
+    def test_from_vulkan_1_2_a_feature_needs_no_extension(self):
+        for vulkan, made in [("1.1", "0\n"), ("1.2", "4\n")]:
+            self.assertEqual(run_case("unlisted_extensions", profile=f"vulkan={vulkan}").out, made)
+
+    def test_from_vulkan_1_3_a_buffer_has_its_own_limit(self):
+        self.assertEqual(run_case("small_largest_buffer", profile="vulkan=1.2").out, "made\n")
+        self.assertEqual(messages("small_largest_buffer", "phone"),
+                         ["the device's maxBufferSize is 1048576, but 1048580 is needed for a buffer"])
+
     def test_bad_slices(self):
         outside = "a slice of 48 bytes at offset 100 is out of range: it was cut from 144 bytes"
         self.assertEqual(messages("bad_slices", "minimum-limits"), [
@@ -138,9 +147,9 @@ class Strict(unittest.TestCase):
             "gpu_zero: a slice of 4 bytes at offset 2 is misaligned: both must be multiples of 4",
             "gpu_zero: a slice of 3 bytes at offset 0 is misaligned: both must be multiples of 4",
             f"step.comp: {outside}",
-            "step.comp: the slice for binding 0 is misaligned: its offset is 16, and this device needs a "
+            "step.comp: the slice for binding 1 is misaligned: its offset is 16, and this device needs a "
             "multiple of 256. A multiple of 256 suits every device",
-            "step.comp: the slice for binding 0 is empty",
+            "step.comp: the slice for binding 1 is empty",
             "cannot copy 4 bytes from offset 2 to offset 0 of one array: the parts overlap",
             "gpu_write: 160 bytes are asked for, but the array has 144",
             "gpu_write: the pointer is NULL",

@@ -30,6 +30,18 @@ void large_transfers(void) {
     free(back);
 }
 
+// The target is in the same host array: apart from the source, and then overlapping it.
+void read_into_itself(void) {
+    const uint32_t half = GPU_STAGING_SIZE / 4 + 100;
+    GpuArray *array = counting(2 * half, 0);
+    GpuArray first = gpu_slice(array, 0, 4);
+    step(step_kernel(), &first, &first, 7);
+    OK(gpu_read(&stream, (uint32_t *)array->data + half, array, half * sizeof(uint32_t)));
+    OK(gpu_read(&stream, (uint32_t *)array->data + 1, array, array->size - 4));
+    for (uint32_t i = 0; i < 2 * half - 1; i++)
+        EXPECT(word(array, i + 1) == (i % half ? i % half : 7));
+}
+
 // The settings change between launches, and each launch sees its own. Every other write is of one
 // byte, and so is staged.
 void small_writes_cost_no_wait(void) {

@@ -13,6 +13,7 @@ from harness import lines, program, run
 BOM, MINUS, NO_BREAK, NARROW = "\ufeff", "\u2212", "\u00a0", "\u202f"
 READ_SIZE = 32768
 NOTE = r'vksquare: line \d+: skipped ".+" as a title or header\n'
+COMMENT = r'vksquare: line \d+: skipped "{}" as the start of a comment, though it could be a spread.*\n'
 DOUBT = r"vksquare: line \d+: the row has more numbers than its header has columns, .+\n"
 SEPARATORS = [" ", "\t", "\n", "\r", "\r\n", ";", ", ", ",\n", "\n\n", " ; ", "\x0b"]
 TITLES = ["value", "My numbers 2024", "Monday, May 5", "All 1,000 of them", "Größe", "=====", "# 12", ""]
@@ -81,8 +82,16 @@ QUESTIONED = {
         ("sep=;\na;b\n1 234 567;5", [1, 234, 567, 5], 3),
     ],
 }
-ERROR_CELLS = ["#NUM!", "#N/A", "#NV", "#\u00a1VALOR!", "#\u0417\u041d\u0410\u0427!", "#\u041d/\u0414",
-               "#N/D", "#JM\u00c9NO?", "#DIV/0!", "#BA\u015eV!"]
+NAMED_ERRORS = ["#NUM!", "#N/A", "#NV", "#DIV/0!"]
+OTHER_ERRORS = ["#\u00a1VALOR!", "#\u041f\u0415\u0420\u0415\u041d\u041e\u0421!", "#\u041d/\u0414", "#N/D",
+                "#JM\u00c9NO?", "#BA\u015eV!"]
+
+# Comments with the shape of an error: the text, its numbers, and the word that the one note quotes.
+TOLD = [
+    ("#FIXME!\n1\n#TODO!\n2", [1, 2], "#FIXME!"), ("1,2,#TODO, fix 3\n4", [1, 2, 4], "#TODO"),
+    ("##\tnote\n5", [5], "##"), ("5\t##\n7", [5, 7], "##"), ("4;#ARG!;;\n9", [4, 9], "#ARG!"),
+    ("1 #TODO! rows 2,3\n4", [1, 4], "#TODO!"), ("1\t#TODO! rows 2,3\n4", [1, 4], "#TODO!"),
+]
 
 # By the cause that the message names: the text, the numbers before the fault, and what is quoted.
 REFUSED = {
@@ -122,8 +131,12 @@ REFUSED = {
         ("0x10", [], "0x10"), ("+-1", [], "+-1"), ("1e", [], "1e"), ("1 .", [1], "."), ("1-2", [], "1-2"),
         ("1'000", [], "1'000"), ('"1""2"', [], '1""2'), ("NaN,1\n2,3", [], "NaN"), ("5(3)", [], "5(3"),
         ("1,#N/A,3", [1], "#N/A"), ("#DIV/0!\n1", [], "#DIV/0!"), ("1.#INF", [], "1.#INF"),
-        ("5,####,7", [5], "####"), ("####;7", [], "####"), ("5\t##\n7", [5], "##"), ("5,#,7", [5], "#"),
+        ("5,####,7", [5], "####"), ("####;7", [], "####"), ("5\t##\t7", [5], "##"),
+        ("5,#,7", [5], "#"),
         ("5;#YOK;7", [5], "#YOK"), ("5 #NUM! 7", [5], "#NUM!"),
+        ("1,#N/A N/A,3", [1], "#N/A"), ("1,#DIV/0! x,3", [1], "#DIV/0!"), (f"#N/A{NO_BREAK}997", [], "#N/A"),
+        ("4;#ARG!;9", [4], "#ARG!"), ("1,#ARG! x,3", [1], "#ARG!"), (f"#N/D{NO_BREAK}997", [], "#N/D"),
+        ("4;#ARG!" + ";" * 50000 + '"-9"', [4], "#ARG!"), ("1.#SNAN", [], "1.#SNAN"),
         ('"#5",6', [], "#5"), ("[\nnull,\n1]", [], "null"), ("\u20135\n1", [], r"\xE2\x80\x935"),
         (b"\xff\xfe1\x002", [], r"1\xEF\xBF\xBD"), (b"\xff\xfe1\x00\x00\xd8 \x00", [], r"1\xEF\xBF\xBD"),
         ("\uff13\n1", [], r"\xEF\xBC\x93"), ("\u0663\n1", [], "\u0663"),
@@ -200,6 +213,15 @@ class Examples(ReaderTest):
             for text, numbers, line in examples:
                 with self.subTest(doubt, text=text):
                     self.check_questioned(text, numbers, line, doubt)
+
+    def test_a_comment_like_an_error_is_told_once(self):
+        for text, numbers, quoted in TOLD:
+            self.assertEqual(self.check(text, numbers, notes=COMMENT.format(quoted)).err.count("\n"), 1, text)
+
+    def test_a_long_row_with_both_joints(self):
+        header = ",".join(["a"] * 2000)
+        self.check(lines([header, ",".join(["1 234"] * 999)]), [1, 234] * 999)
+        self.check_questioned(lines([header, ",".join(["1 234"] * 2000)]), [1, 234] * 2000, 2, "the space")
 
     def test_titles_are_quoted(self):
         text = f"{BOM}sep=;\r\n\r\n# note\r\n  Größe 2024 \u20AC\r\n{'x' * 99999}\r\n5"
@@ -282,13 +304,17 @@ class Properties(ReaderTest):
             text = lines(separator.join(row) for row in ["abcd"[:width], *rows])
             self.check_questioned(text, re.findall(r"\d+", text), line + 2, doubt)
 
-    def test_an_error_cell_is_refused_wherever_it_stands(self):
+    def test_an_error_cell_never_hides_a_number(self):
         generator = random.Random(8)
-        for cell in ERROR_CELLS * 4:
+        for cell in [*NAMED_ERRORS, *OTHER_ERRORS] * 4:
             row = [str(generator.randint(1000, 9999)) for _ in range(generator.randint(0, 3))]
             at = generator.randint(0, len(row))
             text = generator.choice(",;\t").join([*row[:at], cell, *row[at:]]) + "\r\n5\r\n"
             mark, encoding = generator.choice(ENCODINGS)
+            if cell in OTHER_ERRORS and at == len(row):
+                self.assertTrue(self.check((mark + text).encode(encoding), [*row, 5],
+                                           notes=COMMENT.format(".+")).err)
+                continue
             result = self.read_in_pieces((mark + text).encode(encoding))
             self.assertEqual((result.code, result.out), (2, lines(row[:at])), text)
             self.assertIn("is not a whole decimal number", result.err)

@@ -54,6 +54,8 @@ ARITHMETIC = "KHR_shader_subgroup_arithmetic"
 OPTIONAL = {
     "doubles": Shader(body="r[i] = uint(double(a[i]) * 3 + 1e12lf - 1e12lf);", says="Float64"),
     "longs": Shader(extension=INT64, body="r[i] = uint((uint64_t(a[i]) << 40) * 3 >> 40);", says="Int64"),
+    "shorts": Shader(extension="EXT_shader_explicit_arithmetic_types_int16",
+                     body="r[i] = uint(int16_t(a[i]) * 3s);", says="Int16"),
     "subgroups": Shader(extension=ARITHMETIC, first="uint three = subgroupMax(3u);",
                         body="r[i] = three * a[i];", says="GroupNonUniformArithmetic"),
 }
@@ -72,6 +74,9 @@ RIGHT = {
     "no_qualifiers": Shader(a=A.replace("readonly", ""), r=R.replace("writeonly", "")),
     "vector_param": Shader(push=push("uint count; uvec2 line;"), params=12,
                            body="r[i] = line.x * a[i] + line.y;", gives=lambda i: 10 * i + 10),
+    "row_major_matrices": Shader(  # three rows of two floats need no padding
+        a="layout(row_major, binding = 0) readonly buffer A { mat2x3 a[]; };",
+        body="r[i] = 3 * floatBitsToUint(a[i / 6][i % 2][i % 6 / 2]);"),
 
     "params_sized_by_a_constant": Shader(
         push="layout(constant_id = 1) const uint N = 3;" + push("uint count; uint k[N];"), params=12,
@@ -233,6 +238,9 @@ REFUSED = {
     "scalar_layout": Shader(extension="EXT_scalar_block_layout", body="r[i] = a[i].x;",
                             a="layout(scalar, binding = 0) buffer A { uvec3 a[]; };",
                             says="scalarBlockLayout"),
+    "scalar_matrices": Shader(extension="EXT_scalar_block_layout", body="r[i] = uint(a[0][1][0].x);",
+                              a="layout(scalar, binding = 0) buffer A { mat4x3 a[][2]; };",
+                              says="scalarBlockLayout"),
     "member_in_padding": Shader(
         extension="EXT_scalar_block_layout", body="r[i] = a;", says="scalarBlockLayout",
         a="struct S { vec3 p; }; layout(scalar, binding = 0) buffer A { S s; uint a; };"),

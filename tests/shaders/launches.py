@@ -49,6 +49,9 @@ QUARTER = TILE.format(type="int", length="T / 4")
 NARROW = extensions("EXT_shader_explicit_arithmetic_types") + TILE.format(type="int16_t", length="int(T) + 1")
 VIEWS = (f"{view(0, 'a')} {view(0, 'v', 'uvec4')} {out(1)}"
          "void main() { o[0] = v[1].w + a[a.length() - 1]; }")
+SELECTED = ("layout(constant_id = 2) const bool WIDE = true; layout(constant_id = 3) const uint W = 100000;"
+            "const uvec2 SIZE = WIDE ? uvec2(W, 1) : uvec2(50000, 1);" + TILE.format(type="int", length="SIZE.x"))
+FOR_1_2 = ["--target-env", "vulkan1.2"]
 GROWS = "an array whose length comes from constant 1 grows into the next"
 EMPTY = "an array whose length comes from constant 1 has a length of 0, or less"
 ATOMICS = extensions("EXT_shader_atomic_float EXT_shader_atomic_float2 KHR_memory_scope_semantics")
@@ -74,6 +77,11 @@ SIZES = {
     "length_zero": Launch(QUARTER, "1 a4 c1=2", says=EMPTY),
     "length_negative": Launch(QUARTER, "1 a4 c1=-8", says=EMPTY),
     "narrow_length": Launch(NARROW, "1 a4 c1=-1", says=EMPTY, needs="Int16"),
+    "selected": Launch(SELECTED, "1 a4 c2=0", says=r"SharedMemorySize is \d+, but 200000", options=FOR_1_2),
+    "selected_wide": Launch(SELECTED, "1 a4", says=r"SharedMemorySize is \d+, but 400000", options=FOR_1_2),
+    "pushed_matrices": Launch(f"{out(0, 'float')} layout(push_constant) uniform P {{ mat2x3 m[2]; }};"
+                              "void main() { o[0] = m[1][1].z; }", f"1 a4 {'p0 ' * 14} p{floats(2)[0]}",
+                              floats(2)),
     "either_view": Launch(VIEWS, "1 a40 a4", [16]),
     "neither_view": Launch(VIEWS, "1 a42 a4", says="binding 0 has 42 bytes, but whole entries take 44"),
 }
@@ -99,6 +107,14 @@ FEATURES = {
     "add_in_shared": Launch(
         f"{ATOMICS}{ADD} void main() {{ s = 0; barrier(); atomicAdd(s, 0.5); barrier(); o[0] = s; }}",
         "4 a4", floats(2), needs="shaderSharedFloat32AtomicAdd"),
+    "add_in_both": Launch(
+        f"{ATOMICS}{ADD} void main() {{ s = 0; barrier(); atomicAdd(s, 0.5); barrier(); atomicAdd(o[0], s); }}",
+        "4 a4", floats(8), needs="shaderSharedFloat32AtomicAdd"),
+    "long_atomics": Launch(extensions("EXT_shader_explicit_arithmetic_types_int64 EXT_shader_atomic_int64")
+                           + out(0, "uint64_t") + "void main() { atomicAdd(o[0], 1ul); }", "1 a8",
+                           says="needs Int64Atomics, which vksquare does not switch on(?!.)"),
+    "unused_cube_array": Launch(f"{out()} layout(binding = 1) uniform samplerCubeArray sky;"
+                                "void main() { o[0] = 4; }", "1 a4", [4]),
     "float_maximum": Launch(f"{ATOMICS}{ADD} void main() {{ atomicMax(o[0], gl_LocalInvocationID.x); }}",
                             "4 a4",
                             floats(3), needs="shaderBufferFloat32AtomicMinMax"),
@@ -116,7 +132,8 @@ FEATURES = {
                             options=["--target-env", "vulkan1.3"]),
     "open_y": Launch(f"layout(local_size_y_id = 1) in; {out()}"  # gpu_open's doubt does not hold here
                      "void main() { o[gl_LocalInvocationID.y] = 7; }", "1 a12 c1=2", [7, 7, 2]),
-    "opencl": Launch(OPENCL, "8 a32 a4 a32 c0=4 c3=4 p0 p0 p0 p0 p10", [30, 0, 10, 0, 70, 0, 50, 0],
+    "opencl": Launch(OPENCL, "8 a32 a4 a32 c0=4 c3=4 p0 p0 p0 p0 p8 p1 p1 p0 p10",
+                     [38, 8, 18, 8, 78, 8, 58, 8],
                      needs="VariablePointers", suffix="spvasm", entry_point="scale"),
 }
 

@@ -166,6 +166,8 @@ class Launches(unittest.TestCase):
         for name in ["add_in_buffer", "add_in_shared", "float_maximum", "float_exchange"]:
             self.assertIn(f'_features[] = {{"{launches.ALL[name].needs}", NULL}}',
                           facts(self.folder / f"{name}.spv.h"))
+        self.assertIn('{"shaderSharedFloat32AtomicAdd", "shaderBufferFloat32AtomicAdd", NULL}',
+                      facts(self.folder / "add_in_both.spv.h"))
 
     def test_a_pointer_that_cannot_be_followed_counts_as_read_and_written(self):
         self.assertEqual(re.findall(r"BUFFER, true, (.*)}", facts(self.folder / "opencl.spv.h")),
@@ -199,6 +201,25 @@ class Modules(unittest.TestCase):
             module.write_bytes(damaged)
             self.check_stops(module, message)
         self.check_stops(self.module("k.frag", "#version 450\nvoid main() {}"), "not a compute shader")
+
+    def test_a_compiler_that_crashes(self):
+        (self.folder / "k.comp").write_text(Shader().text())
+        (self.folder / "glslang").write_text("#!/bin/sh\nkill -SEGV $$\n")
+        (self.folder / "glslang").chmod(0o755)
+        result = embed(self.folder / "k.comp", glslang=self.folder / "glslang")
+        self.assertRegex(result.err, r"(?s)\ACMake Error.*with:\s+Segmentation\s+fault")
+
+    def test_a_length_that_cannot_be_followed_is_told(self):
+        length = ("%other_size = OpSpecConstantOp %uint3 CompositeInsert %tile_length %size 0\n"
+                  "%length = OpSpecConstantOp %uint CompositeExtract %other_size 0\n"
+                  "%Tile = OpTypeArray %uint %length")
+        source = self.folder / "k.spvasm"
+        source.write_text(launches.OPENCL.replace("%Tile = OpTypeArray %uint %tile_length", length))
+        succeed(["spirv-as", "--target-env", "vulkan1.0", source, "-o", self.folder / "k.spv"])
+        for entry_point, count in [("scale", 1), ("clear", 0)]:  # which does not use the array
+            result = embed(self.folder / "k.spv", entry_point=entry_point)
+            told = " ".join(result.err.split()).count("a formula that the build cannot follow")
+            self.assertEqual((result.code, told), (0, count), result)
 
     def test_the_only_entry_point_needs_no_naming(self):
         text = (ROOT / "examples/hlsl/square.hlsl").read_text()

@@ -20,10 +20,6 @@ static const char THOUSANDS_SPACE[] = "is ambiguous: the space may group thousan
 static const char THOUSANDS_POINT[] =
     "is ambiguous: the point may group thousands. Write 1000 or 1 for 1.000";
 
-static bool is_plain(const Number *number) {
-    return !number->has_point && !number->has_exponent;
-}
-
 static bool is_padded(const Number *number) {
     return number->starts_with_zero && number->digits > 1;
 }
@@ -86,8 +82,9 @@ static bool is_padded_list(const Evidence *evidence, Text *text, const Number *n
 // Whether the row fits under its header if each `joint` between digits starts another cell. Empty
 // cells at the end of the row do not count: many programs put a comma after every number.
 static bool row_fits_table(Evidence *evidence, Text *text, int32_t joint) {
+    bool *fits = joint == ',' ? &evidence->row_fits_with_commas : &evidence->row_fits_with_spaces;
     uint64_t width = evidence->row_width + (joint == ' '); // a space is behind us, a comma ahead
-    for (size_t at = 1; at < TEXT_LOOKAHEAD && evidence->row_fits_with != joint; at++) {
+    for (size_t at = 1; at < TEXT_LOOKAHEAD && !*fits; at++) {
         int32_t c = text_peek(text, at);
         if (ends_line(c) || c == '#')
             break;
@@ -96,14 +93,16 @@ static bool row_fits_table(Evidence *evidence, Text *text, int32_t joint) {
         if (is_digit(c) && width > evidence->table_width)
             return false;
     }
-    evidence->row_fits_with = joint;
+    *fits = true;
     return true;
 }
 
 // A list under a title can look the same as a table, so a row that is too wide is only questioned.
+// The look ahead does not reach the end of a long row, but any joint in the last column is too
+// many.
 static void question_row(Evidence *evidence, Text *text, int32_t joint, const char *doubt) {
     if (evidence->separator && !evidence->doubt && !evidence->in_list &&
-        !row_fits_table(evidence, text, joint))
+        (evidence->row_width >= evidence->table_width || !row_fits_table(evidence, text, joint)))
         evidence->doubt = doubt;
 }
 
@@ -163,7 +162,7 @@ static const char *check_comma(Evidence *evidence, Text *text, const Number *num
     if (evidence->semicolons_separate)
         return COMMA_AMONG_SEMICOLONS;
     evidence->row_has_digit_comma = true;
-    if (!is_plain(number))
+    if (number->has_point || number->has_exponent)
         return NULL;
     const char *problem = NULL;
     if (could_lead_groups(number))
@@ -187,7 +186,7 @@ static const char *check_comma(Evidence *evidence, Text *text, const Number *num
 static const char *check_space(Evidence *evidence, Text *text, const Number *number) {
     size_t no_break_size = no_break_space_size(text, number->size);
     size_t second = number->size + (no_break_size > 0 ? no_break_size : 1);
-    if (is_plain(number) && could_lead_groups(number)) {
+    if (!number->has_point && !number->has_exponent && could_lead_groups(number)) {
         bool binds = (no_break_size > 0 && !evidence->no_break_spaces_separate) ||
                      (evidence->quote && !evidence->quote_has_number);
         if (text_peek(text, second) == '0') {

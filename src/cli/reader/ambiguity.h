@@ -30,7 +30,7 @@ typedef struct Evidence {
     bool in_list;     // between square brackets
     int32_t previous; // the first byte of the last thing taken, or any digit for a number
     uint64_t row_width;
-    int32_t row_fits_with; // the joint with which it was last found to fit, or 0
+    bool row_fits_with_commas, row_fits_with_spaces; // as joints; each is looked into once
     bool row_has_digit_comma, may_be_group;
 } Evidence;
 

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "syntax.h"
+
 void excerpt_append(Excerpt *excerpt, uint8_t byte) {
     if (excerpt->size < EXCERPT_SIZE)
         excerpt->bytes[excerpt->size++] = byte;
@@ -9,16 +11,12 @@ void excerpt_append(Excerpt *excerpt, uint8_t byte) {
         excerpt->is_cut_short = true;
 }
 
-bool starts_foreign_letter(int32_t byte) {
-    return byte >= 0xC3 && byte <= 0xEC && byte != 0xE2;
-}
-
 // The size of the character that starts here, or 0 if it is to be shown in hex.
 static size_t printable_size(const uint8_t *bytes, size_t available) {
     if (bytes[0] >= ' ' && bytes[0] <= '~')
         return 1;
     size_t size = bytes[0] < 0xE0 ? 2 : 3;
-    if (!starts_foreign_letter(bytes[0]) || size > available)
+    if (!is_letter(bytes[0]) || size > available)
         return 0;
     for (size_t i = 1; i < size; i++)
         if ((bytes[i] & 0xC0) != 0x80)

@@ -13,16 +13,12 @@ typedef struct Excerpt {
     uint64_t line;
     size_t size;
     bool is_cut_short;
-    uint8_t bytes[EXCERPT_SIZE];
+    uint8_t bytes[EXCERPT_SIZE + 1]; // and then a NUL
 } Excerpt;
 
 void excerpt_append(Excerpt *excerpt, uint8_t byte);
 
 // To stderr, in quotes. Bytes that would be invisible, or would upset a terminal, are shown in hex.
 void excerpt_print(const Excerpt *excerpt);
-
-// Whether this byte starts a letter of UTF-8, near enough: the blocks that are left out hold
-// punctuation, currency signs, invisible characters and wide digits.
-bool starts_foreign_letter(int32_t byte);
 
 #endif

@@ -104,12 +104,10 @@ bool parse_short_integer(const uint8_t *bytes, size_t available, Number *number)
     int32_t magnitude = 0;
     for (; count < 5 && digits[count] >= '0' && digits[count] <= '9'; count++)
         magnitude = magnitude * 10 + (digits[count] - '0');
-    *number = (Number){
-        .kind = magnitude > LARGEST_INPUT ? OUT_OF_RANGE : WHOLE,
-        .value = (1 - 2 * minus) * magnitude,
-        .size = (size_t)minus + (size_t)count,
-        .digits = count,
-        .starts_with_zero = digits[0] == '0',
-    };
+    *number = (Number){.kind = magnitude > LARGEST_INPUT ? OUT_OF_RANGE : WHOLE,
+                       .value = (1 - 2 * minus) * magnitude,
+                       .size = (size_t)minus + (size_t)count,
+                       .digits = count,
+                       .starts_with_zero = digits[0] == '0'};
     return count > 0;
 }

@@ -15,29 +15,29 @@ static const char NOT_TEXT[] = "has a NUL byte or another control character: sav
                                "text or CSV, in UTF-8 or in UTF-16 with a BOM";
 
 void reader_start(Reader *reader, Source source, Origin origin) {
-    memset(reader, 0, sizeof *reader);
-    reader->origin = origin;
-    reader->line = 1;
-    reader->evidence.previous = '\n';
-    reader->text.source = source;
+    *reader =
+        (Reader){.origin = origin, .line = 1, .evidence.previous = '\n', .text.source = source};
 }
 
 // ------------------------------------------------------------------------------------------------
 // Refusing
 // ------------------------------------------------------------------------------------------------
 
+static void blame(Reader *reader, Excerpt culprit, const char *problem) {
+    reader->problem = problem;
+    reader->culprit = culprit;
+}
+
 // Blames the next `size` bytes.
 static void refuse(Reader *reader, size_t size, const char *problem) {
-    reader->problem = problem;
-    reader->culprit = (Excerpt){.line = reader->line};
+    blame(reader, (Excerpt){.line = reader->line}, problem);
     for (size_t at = 0; at < size; at++)
         excerpt_append(&reader->culprit, (uint8_t)text_peek(&reader->text, at));
 }
 
 static void refuse_unclosed(Reader *reader, int32_t opener, uint64_t line) {
-    reader->problem = "is opened and not closed: is the input cut short?";
-    reader->culprit = (Excerpt){.line = line};
-    excerpt_append(&reader->culprit, (uint8_t)opener);
+    Excerpt culprit = {.line = line, .size = 1, .bytes = {(uint8_t)opener}};
+    blame(reader, culprit, "is opened and not closed: is the input cut short?");
 }
 
 static void refuse_cell(Reader *reader, const Number *number) {
@@ -77,24 +77,26 @@ static bool is_at_title(Reader *reader) {
            reader->origin == FROM_FILE && is_title(&reader->text);
 }
 
+static void note_skipped(const Excerpt *excerpt, const char *as) {
+    fprintf(stderr, "vksquare: line %" PRIu64 ": skipped ", excerpt->line);
+    excerpt_print(excerpt);
+    fprintf(stderr, " as %s\n", as);
+}
+
 static void skip_title(Reader *reader) {
     Excerpt title = {.line = reader->line};
     if (!take_title(&reader->text, &title, &reader->evidence)) {
-        reader->problem = NOT_TEXT;
-        reader->culprit = title;
+        blame(reader, title, NOT_TEXT);
         return;
     }
     reader->evidence.previous = title.bytes[0];
     if (++reader->title_count == 1)
         reader->first_title = title;
-    if (reader->title_count <= MOST_TITLES_QUOTED) {
-        fprintf(stderr, "vksquare: line %" PRIu64 ": skipped ", title.line);
-        excerpt_print(&title);
-        fputs(" as a title or header\n", stderr);
-    } else if (reader->title_count == MOST_TITLES_QUOTED + 1) {
+    if (reader->title_count <= MOST_TITLES_QUOTED)
+        note_skipped(&title, "a title or header");
+    else if (reader->title_count == MOST_TITLES_QUOTED + 1)
         fprintf(stderr, "vksquare: line %" PRIu64 ": skipping all text down to the first number\n",
                 title.line);
-    }
 }
 
 // A CR is a line break at once. Waiting to see whether an LF follows would hold up the answer.
@@ -107,7 +109,7 @@ static void end_line(Reader *reader, int32_t c) {
     if (evidence->is_comma_table && evidence->row_width > evidence->table_width)
         evidence->table_width = evidence->row_width;
     evidence->row_width = 0;
-    evidence->row_fits_with = 0;
+    evidence->row_fits_with_commas = evidence->row_fits_with_spaces = false;
     evidence->row_has_digit_comma = false;
 }
 
@@ -117,8 +119,8 @@ static void end_input(Reader *reader) {
     } else if (reader->depth > 0) {
         refuse_unclosed(reader, reader->open_brackets[0], reader->outermost_bracket_line);
     } else if (reader->title_count > 0 && !reader->has_number) {
-        reader->problem = "is not a whole decimal number, and no line starts with one";
-        reader->culprit = reader->first_title;
+        blame(reader, reader->first_title,
+              "is not a whole decimal number, and no line starts with one");
     }
 }
 
@@ -137,8 +139,7 @@ static void note_separator(Reader *reader, int32_t c) {
 }
 
 static bool brackets_match(int32_t opener, int32_t closer) {
-    return (opener == '[' && closer == ']') || (opener == '(' && closer == ')') ||
-           (opener == '{' && closer == '}');
+    return closer == strchr("[](){}", opener)[1];
 }
 
 static void note_bracket(Reader *reader, int32_t c) {
@@ -168,16 +169,42 @@ static bool note_quote(Reader *reader, int32_t c) {
     return true;
 }
 
+// Returns whether there was a number in it: a digit with no letter before it in its cell. If a
+// separator came `before`, then only that kind parts the cells.
+static bool skip_rest_of_line(Text *text, int32_t before) {
+    bool has_number = false, has_letter = false;
+    for (int32_t c = text_peek(text, 0); !ends_line(c); c = text_peek(text, 0)) {
+        bool starts_cell = is_separator(before) ? c == before : is_separator(c);
+        has_letter = is_letter(c) || (has_letter && !starts_cell);
+        has_number |= is_digit(c) && !has_letter;
+        text_skip(text, 1);
+    }
+    return has_number;
+}
+
+// A comment with the shape of a spreadsheet's error may be one, and hide the rest of its row. But
+// "#TODO! fix 1,2" is a sentence, unless it stands where a cell would.
 static void skip_comment(Reader *reader) {
-    size_t size = error_cell_size(&reader->text, 0, reader->evidence.previous);
-    if (size == 0 && (reader->origin == FROM_ARGUMENTS || reader->evidence.quote))
-        size = find_cell_end(&reader->text, 1, reader->evidence.quote);
-    if (size > 0) {
-        refuse(reader, size, NOT_A_NUMBER);
+    Text *text = &reader->text;
+    int32_t previous = reader->evidence.previous, quote = reader->evidence.quote;
+    if (!starts_comment(text, 0) || reader->origin == FROM_ARGUMENTS || quote) {
+        refuse(reader, find_cell_end(text, 1, quote), NOT_A_NUMBER);
         return;
     }
-    while (!ends_line(text_peek(&reader->text, 0)))
-        text_skip(&reader->text, 1);
+    // Only a blank of several bytes is certain to be one: a lone 0xA0 may be the end of a letter.
+    Excerpt word = {.line = reader->line};
+    int32_t c = '#';
+    for (; c > ' ' && !strchr(",;\"')]}", c) && blank_size(text, 0) <= 1; c = text_peek(text, 0)) {
+        excerpt_append(&word, (uint8_t)c);
+        text_skip(text, 1);
+    }
+    bool may_be_error = has_error_shape((const char *)word.bytes, previous, c);
+    bool is_sentence = !is_separator(previous) && c == ' ' && is_letter(text_peek(text, 1));
+    bool hides_number = skip_rest_of_line(text, previous);
+    if (may_be_error && hides_number && !is_sentence)
+        blame(reader, word, NOT_A_NUMBER);
+    else if (may_be_error && (hides_number || !is_sentence) && reader->doubtful_comments++ == 0)
+        note_skipped(&word, "the start of a comment, though it could be a spreadsheet's error");
 }
 
 // Takes one separator, bracket, quote or comment. Returns false if a cell starts here.
@@ -227,7 +254,7 @@ static bool skip_to_cell(Reader *reader) {
 // ------------------------------------------------------------------------------------------------
 
 static void parse_cell(Text *text, int32_t quote, Number *number) {
-    if (parse_short_integer(text_bytes(text), text_in_hand(text), number)) {
+    if (parse_short_integer(text_bytes(text), text->end - text->next, number)) {
         int32_t next = text_peek(text, number->size);
         if (next == '\n' || next == '\r' || next == ',' || next == ' ')
             return;

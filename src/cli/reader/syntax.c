@@ -2,20 +2,12 @@
 
 #include <string.h>
 
+// The no-break space, also as Windows-1252 has it; the narrow one; the figure space; and the thin
+// space, which typesetters use in the same way.
 size_t no_break_space_size(Text *text, size_t at) {
-    static const char *const spaces[] = {
-        "\xC2\xA0",     // no-break space
-        "\xA0",         // the same in Windows-1252
-        "\xE2\x80\xAF", // narrow no-break space
-        "\xE2\x80\x87", // figure space
-        "\xE2\x80\x89", // thin space, which typesetters use in the same way
-    };
-    if (text_peek(text, at) < 0x80)
-        return 0;
-    for (size_t i = 0; i < sizeof spaces / sizeof spaces[0]; i++)
-        if (text_matches(text, at, spaces[i]))
-            return strlen(spaces[i]);
-    return 0;
+    static const char *const spaces[] = {"\xC2\xA0",     "\xA0",         "\xE2\x80\xAF",
+                                         "\xE2\x80\x87", "\xE2\x80\x89", NULL};
+    return text_peek(text, at) < 0x80 ? 0 : text_match_size(text, at, spaces);
 }
 
 size_t blank_size(Text *text, size_t at) {
@@ -26,37 +18,29 @@ size_t blank_size(Text *text, size_t at) {
     return text_matches(text, at, "\xEF\xBB\xBF") ? 3 : no_break_space_size(text, at);
 }
 
-// Errors differ from language to language, so they are known by their shape. Each is a word in
-// capitals, and most end in ! or ? or are short like N/A. A column that is too narrow shows ####.
-size_t error_cell_size(Text *text, size_t at, int32_t previous) {
-    size_t size = 0;
-    bool has_letter = false, has_mark = false, has_slash = false, has_other = false;
-    int32_t c = '#';
-    while (size < CELL_LIMIT && c > ' ' && !strchr(",;\"')]}", c)) {
-        int32_t next = text_peek(text, at + ++size);
-        if ((c >= 'a' && c <= 'z') || c == 0xD1 || (c == 0xD0 && next >= 0xB0)) // Cyrillic too
-            return 0;
-        has_letter |= is_ascii_letter(c) || c >= 0x80;
-        has_mark |= c == '!' || c == '?';
-        has_slash |= c == '/';
-        has_other |= c != '#';
-        c = next;
-    }
-    int32_t after = c == ' ' ? text_peek(text, at + size + 1) : 0;
-    bool is_marked =
-        (has_mark || (has_slash && size <= 8)) && !is_ascii_letter(after) && after < 0x80;
-    bool is_between = is_separator(c) && c == previous;
-    bool is_beside = is_separator(c) || (ends_line(c) && is_separator(previous));
-    // The one error with no mark that is seen often, and the 1.#INF of old C libraries.
-    bool is_known = (size == 3 && text_matches(text, at, "#NV")) || previous == '.';
-    if (has_letter)
-        return is_marked || is_between || is_known ? size : 0;
-    return !has_other && (is_between || (is_beside && size > 1)) ? size : 0;
+bool starts_comment(Text *text, size_t at) {
+    // The usual errors of spreadsheets, and those of old C libraries, as in 1.#INF.
+    static const char *const errors[] = {
+        "#N/A",    "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
+        "#ERROR!", "#NV",     "#WERT!",  "#INF",  "#IND",   "#QNAN", "#SNAN",  NULL};
+    if (text_peek(text, at) != '#')
+        return false;
+    size_t size = text_match_size(text, at, errors);
+    return size == 0 || is_ascii_letter(text_peek(text, at + size));
 }
 
-bool starts_comment(Text *text, size_t at) {
-    return text_peek(text, at) == '#' &&
-           !error_cell_size(text, at, at ? text_peek(text, at - 1) : 0);
+// Other errors differ from language to language, but share a shape. Each is a word in capitals, and
+// most end in ! or ? or are short like N/A. A column that is too narrow shows ####.
+bool has_error_shape(const char *word, int32_t before, int32_t after) {
+    bool is_between = is_separator(after) && after == before;
+    if (word[strspn(word, "#")] == '\0')
+        return is_between ||
+               (word[1] && (is_separator(after) || (is_separator(before) && ends_line(after))));
+    for (const uint8_t *c = (const uint8_t *)word; *c; c++)
+        if ((*c >= 'a' && *c <= 'z') || *c == 0xD1 || (*c == 0xD0 && c[1] >= 0xB0)) // Cyrillic too
+            return false;
+    bool is_marked = strpbrk(word, "!?") || (strchr(word, '/') && strlen(word) <= 8);
+    return (is_ascii_letter(word[1]) || (uint8_t)word[1] >= 0x80) && (is_marked || is_between);
 }
 
 bool ends_cell(Text *text, size_t at) {

@@ -16,6 +16,12 @@ static inline bool is_ascii_letter(int32_t c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+// Or the first byte of one in UTF-8, near enough: the blocks that are left out hold punctuation,
+// currency signs, invisible characters and wide digits.
+static inline bool is_letter(int32_t c) {
+    return is_ascii_letter(c) || (c >= 0xC3 && c <= 0xEC && c != 0xE2);
+}
+
 static inline bool ends_line(int32_t c) {
     return c == '\n' || c == '\r' || c == TEXT_END;
 }
@@ -40,10 +46,11 @@ static inline bool closes_bracket(int32_t c) {
 size_t no_break_space_size(Text *text, size_t at);
 size_t blank_size(Text *text, size_t at);
 
-// For a # after the byte `previous`: the size of the spreadsheet's error that it starts, or 0. As a
-// comment, that would hide the rest of its row.
-size_t error_cell_size(Text *text, size_t at, int32_t previous);
+// Whether a # stands here that does not start an error which we know by name, such as #N/A.
 bool starts_comment(Text *text, size_t at);
+
+// Whether a word that starts with #, between these two bytes, looks like some other error.
+bool has_error_shape(const char *word, int32_t before, int32_t after);
 
 // Whether a separator, a closing bracket, a comment or the end of the line stands here.
 bool ends_cell(Text *text, size_t at);

@@ -82,3 +82,9 @@ bool text_matches(Text *text, size_t at, const char *bytes) {
             return false;
     return true;
 }
+
+size_t text_match_size(Text *text, size_t at, const char *const *list) {
+    while (*list && !text_matches(text, at, *list))
+        list++;
+    return *list ? strlen(*list) : 0;
+}

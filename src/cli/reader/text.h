@@ -49,10 +49,6 @@ static inline const uint8_t *text_bytes(const Text *text) {
     return text->window + text->next;
 }
 
-static inline size_t text_in_hand(const Text *text) {
-    return text->end - text->next;
-}
-
 // Moves past bytes that have been peeked at.
 static inline void text_skip(Text *text, size_t size) {
     text->next += size;
@@ -60,5 +56,8 @@ static inline void text_skip(Text *text, size_t size) {
 
 // Whether these bytes stand `at` bytes ahead. It looks no further than the first that differs.
 bool text_matches(Text *text, size_t at, const char *bytes);
+
+// The size of the first in a list, which ends in NULL, that stands there; or 0.
+size_t text_match_size(Text *text, size_t at, const char *const *list);
 
 #endif

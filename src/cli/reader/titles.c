@@ -60,7 +60,7 @@ bool is_title(Text *text) {
             return has_symbols;
         if (is_digit(c) || is_foreign_digit(text, at) || is_binary(c) || c == '#')
             return false;
-        if (is_ascii_letter(c) || starts_foreign_letter(c))
+        if (is_letter(c))
             return !is_missing_value(text, at);
         if (!ends_cell(text, at) && !is_quote(c) && !opens_bracket(c))
             has_symbols = true;
