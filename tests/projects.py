@@ -43,6 +43,11 @@ class ProjectTest(unittest.TestCase):
         leave_out = shutil.ignore_patterns("build", ".git", ".mypy_cache", "__pycache__")
         shutil.copytree(ROOT, destination, ignore=leave_out)
 
+    def paste_in_a_clone(self, script):
+        """As a reader would, with no variable set. What it makes beside the clone is in the folder."""
+        self.copy_vksquare(self.folder / "the clone")
+        succeed(["env", "-u", "VKSQUARE", "sh", "-euc", script], cwd=self.folder / "the clone")
+
     def copy_three_files(self):
         for file in ["CMakeLists.txt", "src/main.c", "shaders/square.comp"]:
             (self.source / file).parent.mkdir(parents=True, exist_ok=True)

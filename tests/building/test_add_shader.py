@@ -97,7 +97,8 @@ class AddShader(ProjectTest):
         self.assertEqual(self.printed(), "2 16 7 ")
 
     def test_a_header_that_hides_the_builds_is_named(self):
-        self.create("target_include_directories(app PRIVATE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)\n"
+        self.create("target_include_directories(app PRIVATE "
+                    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)\n"
                     "add_subdirectory(gpu)", ["k"],
                     {"gpu/CMakeLists.txt": "vksquare_add_shader(app k.comp)", "gpu/k.comp": shader(1)})
         kept = [self.source / "k.spv.h", self.source / "include/k.spv.h"]

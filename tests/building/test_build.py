@@ -31,7 +31,8 @@ class Build(ProjectTest):
         with tarfile.open(next(self.build.glob("*.tar.gz"))) as archive:
             archive.extractall(self.folder / "unpacked")
 
-        (self.source / "shaders/square.comp").write_text(SHADER.replace("x * x", "x * x * x - 2147483647 - 1"))
+        cubes = SHADER.replace("x * x", "x * x * x - 2147483647 - 1")
+        (self.source / "shaders/square.comp").write_text(cubes)
         self.make("--target", "vksquare")
         self.assertEqual(succeed([self.build / "vksquare", "-"], stdin=lines(NUMBERS)).out,
                          lines(x**3 % 2**32 - 2**31 for x in NUMBERS))

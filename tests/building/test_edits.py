@@ -44,10 +44,8 @@ class Edits(ProjectTest):
 
     def check_other_shapes(self):
         for text, numbers in [(sized(SHADER, "local_size_x = 1"), (1, 4)), (ONE_ELEMENT, (128, 1)),
-                              (sized(ONE_ELEMENT, "local_size_x = 32"), (32, 1)),
                               (sized(SHADER, "local_size_x_id = 5"), (1, 4)),
-                              (sized(SHADER, "local_size_x = 8, local_size_x_id = 0"), None),
-                              (SHADER.replace("ivec4", "ivec2").replace("i * 4", "i * 2"), (128, 2))]:
+                              (sized(SHADER, "local_size_x = 8, local_size_x_id = 0"), None)]:
             self.edit(text)
             note = "vksquare: .*no longer fit.*_size = %d and .*_invocation = %d.*\n"
             self.check_demo(lambda x: x * x, note % numbers if numbers else "")

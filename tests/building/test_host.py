@@ -23,12 +23,13 @@ class Host(ProjectTest):
             shutil.copy(ROOT / file, self.source / folder)
         lines = re.search(r"(?s)\n(# Find Vulkan.*?)# =====", (ROOT / "CMakeLists.txt").read_text())[1]
         sources = "".join(file.read_text() for file in [ROOT / "src/main.c", *self.source.glob("guest/*.c")])
+        functions = set(re.findall(r"\b(vk[A-Z]\w+)\(", sources))
         for file, text in {
             "pasted/CMakeLists.txt": lines.replace("(vksquare ", "(pasted ").replace("src/main.c", "app.c"),
             "linking.cmake": from_the_manual("BUILD_INTERFACE"),
             "other_compilers.cmake": from_the_manual("glslc").replace("blur.comp", "guest/guest.comp")
                                                              .replace("blur", "guest"),
-            "functions.h": "".join(f"FUNCTION({name})\n" for name in {*re.findall(r"\b(vk[A-Z]\w+)\(", sources)}),
+            "functions.h": "".join(f"FUNCTION({name})\n" for name in functions),
         }.items():
             (self.source / file).write_text(text)
 
@@ -46,11 +47,12 @@ class Host(ProjectTest):
         self.assertNotIn("vksquare", exported)
 
     def check_that_only_the_hosts_slip_gets_a_warning(self):
-        includes = [cache("Vulkan_INCLUDE_DIR"), self.build / "third_party/include", self.build / "engine-shaders"]
+        includes = [cache("Vulkan_INCLUDE_DIR"), self.build / "third_party/include",
+                    self.build / "engine-shaders"]
         for compiler in filter(shutil.which, ["gcc", "clang"]):
             for language in ["-xc -std=c99", "-xc++ -std=c++20"]:
-                result = succeed([compiler, *language.split(), "-Wall", "-Wextra", "-pedantic", "-DWITH_A_SLIP",
-                                  *(f"-I{folder}" for folder in includes), "-fsyntax-only",
+                result = succeed([compiler, *language.split(), "-Wall", "-Wextra", "-pedantic",
+                                  "-DWITH_A_SLIP", *(f"-I{folder}" for folder in includes), "-fsyntax-only",
                                   self.source / "engine.c"])
                 self.assertEqual(re.findall(r"(\w+\.\w+):\d+:\d+: warning: .*\[(.*)\]", result.err),
                                  [("engine.c", "-Wmissing-field-initializers")], result)

@@ -66,10 +66,9 @@ class Lesson(ProjectTest):
         self.assertEqual(succeed([self.folder / "a.out"]).out, DEMO)
 
     def test_the_route_without_cmake_for_kernels(self):
-        shutil.copytree(ROOT / "examples/heat", self.source)
-        script = "".join(re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/kernels.md").read_text()))
-        succeed(["env", f"VKSQUARE={ROOT}", "sh", "-ec", script], cwd=self.source)
-        self.assertIn("matches the CPU", succeed(["./heat"], cwd=self.source).out)
+        blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/kernels.md").read_text())
+        self.paste_in_a_clone("".join(blocks))
+        self.assertIn("matches the CPU", succeed(["./heat"], cwd=self.folder / "heat").out)
 
     def test_with_older_headers_and_without_sse(self):
         shutil.copytree(ROOT / "src", self.source / "vksquare")

@@ -11,26 +11,32 @@ FETCHING = re.search(r"```cmake\n([^`]*FetchContent[^`]*)```", (ROOT / "docs/reu
 
 
 def recipe(page):
-    return re.search(r"```sh\n(mkdir vksquare\n.*?)```", (ROOT / "docs" / page).read_text(), re.S)[1]
+    """Its first lines, which make a project's folder, and the rest."""
+    return re.search(r"(?s)```sh\n(VKSQUARE=.*?)(mkdir vksquare\n.*?)```", (ROOT / "docs" / page).read_text())
 
 
 class Recipe(RecipeTest):
+    def test_pasted_as_it_stands(self):
+        self.paste_in_a_clone(recipe("reuse.md")[1] + recipe("reuse.md")[2])
+        self.assertEqual({file.name for file in self.folder.glob("saxpy/vksquare/*")},
+                         {"main.c", "embed.cmake"})
+
     def test_first_lesson(self):
-        self.build_projects(ROOT / "examples", ["saxpy", "cpp", "matmul", "guest"], recipe("reuse.md"))
+        self.build_projects(ROOT / "examples", ["saxpy", "cpp", "matmul", "guest"], recipe("reuse.md")[2])
         self.check("saxpy", 50_000_000, "minimum-limits,guard")
         self.check("cpp", 100_003, "minimum-limits,guard")
         self.check("matmul", 500 * 500, "minimum-limits,guard")
         self.assertIn("matches the CPU", succeed([self.build / "guest/guest"]).out)
 
     def test_second_lesson(self):
-        self.build_projects(ROOT / "examples", EXAMPLES, recipe("kernels.md"), "-O0")
+        self.build_projects(ROOT / "examples", EXAMPLES, recipe("kernels.md")[2], "-O0")
         for name in EXAMPLES:
             self.assertIn("matches the CPU", succeed([self.build / name / name], cwd=self.folder).out)
 
     def test_hlsl(self):
         if not self.has_hlsl():
             self.skipTest("this glslang was built without HLSL")
-        self.build_projects(ROOT / "examples", ["hlsl"], recipe("reuse.md"))
+        self.build_projects(ROOT / "examples", ["hlsl"], recipe("reuse.md")[2])
         self.check("hlsl", 92_681, "minimum-limits,guard")
 
         shader = self.source / "hlsl/square.hlsl"

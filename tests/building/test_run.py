@@ -121,10 +121,12 @@ class RunScript(ProjectTest):
         for name in ["old", "new"]:
             sdk = sdk.rename(self.folder / name)
             assert_squares(self.shell(f"VULKAN_SDK='{sdk}' clone/run 3"), [3])
-            self.assertIn(f"INCLUDE_DIR:PATH={sdk}/", (self.folder / "clone/build/CMakeCache.txt").read_text())
+            self.assertIn(f"INCLUDE_DIR:PATH={sdk}/",
+                          (self.folder / "clone/build/CMakeCache.txt").read_text())
 
     def test_the_strict_device_builds_alone_and_says_so_once(self):
-        command = ["env", "-u", "VKSQUARE_BUILD", self.source / "tests/strict/run", "pi", *program("vksquare")]
+        command = ["env", "-u", "VKSQUARE_BUILD", self.source / "tests/strict/run", "pi",
+                   *program("vksquare")]
         for said in [f"Building the strict device in {self.source}/build/strict\n", ""]:
             result = succeed(command)
             self.assertEqual((result.out, result.err),

@@ -67,7 +67,7 @@ class Docs(unittest.TestCase):
             printed = succeed(match[1].split(), cwd=ROOT, alarms=True).out
             change, _, good, bad = (part.split("\n  ")[1:]
                                     for part in re.split(r"\n(?=\S)", printed.rstrip()))
-            self.assertIn(change[0].removeprefix("- "), MAIN)
+            self.assertIn(change[0].removeprefix("- "), MAIN + (ROOT / "shaders/square.comp").read_text())
             self.assertEqual(match[2].splitlines(), [*(f"-{line}" for line in good if line not in bad),
                                                      *(f"+{line}" for line in bad if line not in good)])
 
@@ -110,7 +110,7 @@ class Docs(unittest.TestCase):
             target = (page.parent / match[1]).resolve()
             self.assertTrue(target.exists(), match[0])
             if match[2]:
-                self.assertRegex(PAGES[target].lower(), rf"\n#+ {match[2].replace('-', ' ')}\n")
+                self.assertRegex(PAGES[target].lower(), rf"\n#+ {match[2].replace('-', '[.]? ')}\n")
 
     def test_ratios_come_from_the_csv(self):
         for page, text in PAGES.items():

@@ -38,7 +38,7 @@ class Exercises(ProjectTest):
         succeed(["env", f"VKSQUARE={ROOT}", "sh", "-ec", script], cwd=folder)
 
     def compare(self, command, shown):
-        result = run([command])
+        result = run([command], cwd=self.folder)
         self.assertRegex(result.err + result.out, rf"\A{'.*'.join(map(re.escape, shown.split('...')))}\Z")
 
     def test_first_tutorial(self):
@@ -49,7 +49,10 @@ class Exercises(ProjectTest):
                 for file in ["src/main.c", "shaders/square.comp"]:
                     shutil.copy(ROOT / file, self.source / file)
             elif kind == "sh":
-                self.shell(text, self.source if self.source.exists() else self.folder)
+                if self.source.exists():
+                    self.shell(text, self.source)
+                else:
+                    self.paste_in_a_clone(text)
             elif kind == "diff":
                 self.apply(text)
             elif kind == "text":
@@ -58,7 +61,7 @@ class Exercises(ProjectTest):
                 self.make()
                 self.compare(self.build / "vksquare", text)
                 outputs += 1
-        self.assertEqual(outputs, 11)
+        self.assertEqual(outputs, 13)
 
     def test_second_tutorial(self):
         outputs = 0
@@ -76,4 +79,4 @@ class Exercises(ProjectTest):
                 compile_c(self.source / name, self.source / f"{name}.c", "-lm")
                 self.compare(self.source / name, text)
                 outputs += 1
-        self.assertEqual(outputs, 2)
+        self.assertEqual(outputs, 3)

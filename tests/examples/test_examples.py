@@ -81,8 +81,9 @@ class Strict(ExampleTest):
         # The first two change no result, and the strict device is done before the third is called.
         calls -= {"vkDeviceWaitIdle", "vkResetDescriptorPool", "vkWaitForFences"}
         for name in EXAMPLES:
-            unused = "Enumerate" if name == "solve" else "Enumerate|Query"
-            for profile in [*(f"fail={call}" for call in calls if not re.search(unused, call)), "lose=1"]:
+            # solve makes them all. The others fail in connecting, a kernel, an array, a launch and a wait.
+            chosen = "vk(?!Enumerate)" if name == "solve" else "CreateDevice|Pipelines|AllocateMemory|Sets|Invalidate"
+            for profile in [*(f"fail={call}" for call in calls if re.search(chosen, call)), "lose=1"]:
                 result = self.run_example(name, profile=profile, validate=False)
                 self.assertEqual((result.code, result.out), (1, "failed\n"), f"{name} {profile}")
                 self.assertEqual(len(re.findall("^vksquare: ", result.err, re.M)), 1, result)

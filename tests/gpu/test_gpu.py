@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from harness import program, succeed
+from harness import DEMO, program, succeed
 
 QUIET_CASES = ["ragged_capacities", "tail_is_left_alone", "workgroup_sizes",
                "three_inputs_and_params", "no_inputs", "two_at_once", "filled_by_hand", "at_the_limits"]
@@ -40,6 +40,9 @@ class AnyDriver(unittest.TestCase):
 
 
 class Strict(unittest.TestCase):
+    def test_the_demo_stays_in_bounds(self):
+        self.assertEqual(succeed(program("vksquare"), profile="phone,guard").out, DEMO)
+
     def test_ragged_capacities_stay_in_bounds(self):
         self.assertEqual(messages("ragged_capacities", "guard"), [])
 

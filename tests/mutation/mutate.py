@@ -65,7 +65,7 @@ def build(mutant: Mutant, folder: Path) -> None:
     options = ["-w", "-DVKSQUARE_CLI" if name == "vksquare" else "-DVKSQUARE_NO_MAIN=",
                *(f"-I{path}" for path in includes)]
     sources = [copies / "main.c"] if name == "vksquare" else []
-    sign_of_use = '#include "../main.c"' if name == "vksquare" else f"void {arguments[0]}(void) {{"
+    sign_of_use = "gpu_run(" if name == "vksquare" else f"void {arguments[0]}(void) {{"
     for source in sorted(home.rglob("*.c")):
         if sign_of_use in source.read_text():
             sources.append(Path(shutil.copy(source, copies / "cli")))

@@ -19,6 +19,8 @@ class Released(RecipeTest):
         counts = {"saxpy": 50_000_000, "opencl": 100_003, "matmul": 1024 * 1024}
         counts.update({"hlsl": 92_681} if self.has_hlsl() else {})
         self.build_projects(HERE / "1.0", counts, TWO_FILES)
+        if "VKSQUARE_LIBRARY_PATH" not in os.environ:
+            del counts["matmul"]  # a billion products on the CPU, so only tests/stacks/current runs it
         for name, count in counts.items():
             self.check(name, count)
 

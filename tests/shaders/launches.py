@@ -50,7 +50,8 @@ NARROW = extensions("EXT_shader_explicit_arithmetic_types") + TILE.format(type="
 VIEWS = (f"{view(0, 'a')} {view(0, 'v', 'uvec4')} {out(1)}"
          "void main() { o[0] = v[1].w + a[a.length() - 1]; }")
 SELECTED = ("layout(constant_id = 2) const bool WIDE = true; layout(constant_id = 3) const uint W = 100000;"
-            "const uvec2 SIZE = WIDE ? uvec2(W, 1) : uvec2(50000, 1);" + TILE.format(type="int", length="SIZE.x"))
+            "const uvec2 SIZE = WIDE ? uvec2(W, 1) : uvec2(50000, 1);"
+            + TILE.format(type="int", length="SIZE.x"))
 FOR_1_2 = ["--target-env", "vulkan1.2"]
 GROWS = "an array whose length comes from constant 1 grows into the next"
 EMPTY = "an array whose length comes from constant 1 has a length of 0, or less"
@@ -108,7 +109,8 @@ FEATURES = {
         f"{ATOMICS}{ADD} void main() {{ s = 0; barrier(); atomicAdd(s, 0.5); barrier(); o[0] = s; }}",
         "4 a4", floats(2), needs="shaderSharedFloat32AtomicAdd"),
     "add_in_both": Launch(
-        f"{ATOMICS}{ADD} void main() {{ s = 0; barrier(); atomicAdd(s, 0.5); barrier(); atomicAdd(o[0], s); }}",
+        f"{ATOMICS}{ADD} void main() {{ s = 0; barrier(); atomicAdd(s, 0.5); barrier();"
+        "atomicAdd(o[0], s); }",
         "4 a4", floats(8), needs="shaderSharedFloat32AtomicAdd"),
     "long_atomics": Launch(extensions("EXT_shader_explicit_arithmetic_types_int64 EXT_shader_atomic_int64")
                            + out(0, "uint64_t") + "void main() { atomicAdd(o[0], 1ul); }", "1 a8",
