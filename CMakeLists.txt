@@ -42,7 +42,8 @@ if(square.spv.h IN_LIST sources)
       message(WARNING " ${OLD} hides the header that the build makes from the shader. Delete it.")
     endif()]])
   add_custom_target(vksquare-header
-    COMMAND "${CMAKE_COMMAND}" "-DOLD=${PROJECT_SOURCE_DIR}/src/square.spv.h" -P compare_headers.cmake
+    COMMAND "${CMAKE_COMMAND}" "-DOLD=${PROJECT_SOURCE_DIR}/src/square.spv.h"
+            -P compare_headers.cmake
     DEPENDS square.spv.h
     COMMENT "Looking for an old square.spv.h"
     VERBATIM)

@@ -171,7 +171,7 @@ endif()
 # ==================================================================================================
 
 # What one function finds out, later ones need. A cache entry is CMake's global variable.
-# Change one only through these three: set() and list() make a local copy, which hides it from then on.
+# Change one only through these three: set() and list() make a local copy, which then hides it.
 function(note name value)
   set(${name} "${value}" CACHE INTERNAL "")
 endfunction()
@@ -639,8 +639,9 @@ function(read_array_type id entry length)
               "${count} * ${c_size_${entry}}" ${c_align_${entry}} "${shared} * ${entries}")
 endfunction()
 
-# A matrix lies as `lines` that are `stride` bytes apart: its columns, or else its rows. That is said
-# not of its type but of the member that holds it, however many arrays deep. So we make new types.
+# A matrix lies as `lines` that are `stride` bytes apart: its columns, or else its rows. SPIR-V says
+# so on the member that holds it, however many arrays deep, and not on its type. So we make types
+# of our own that have it.
 function(lay_out_matrices result type stride is_row_major)
   set(id ${type}_${stride}_${is_row_major})
   set(${result} ${id} PARENT_SCOPE)
@@ -658,7 +659,8 @@ function(lay_out_matrices result type stride is_row_major)
   math(EXPR c_stride "${width} * ${c_align_${type}}")
   math(EXPR align "(${width} + ${width} % 2) * ${c_align_${type}}")
   set(size "(${lines} - 1) * ${stride} + ${c_stride}")
-  note_layout(${id} "${size}" "${size}" ${align} ${c_size_${type}} ${c_align_${type}} ${shared_${type}})
+  note_layout(${id} "${size}" "${size}" ${align} ${c_size_${type}} ${c_align_${type}}
+              ${shared_${type}})
   note(scalar_${id} ${scalar_${type}})
   note(rows_${id} ${rows_${type}})
   add_trait(${id} gaps "${stride} - ${c_stride}")
@@ -1255,8 +1257,8 @@ function(find_ids_read variable)
 endfunction()
 
 function(warn_of_unknown what)
-  message(WARNING "${SOURCE}: ${what} comes from a formula that the build cannot follow. It is taken "
-          "to be 1, so the checks may miss a misfit. Work it out from scalar constants.")
+  message(WARNING "${SOURCE}: ${what} comes from a formula that the build cannot follow. It "
+          "counts as 1, so a shader that does not fit may pass. Work it out from scalar constants.")
 endfunction()
 
 function(find_variables)

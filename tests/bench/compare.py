@@ -51,16 +51,21 @@ def cost(row: Row) -> float:
     return 1 / float(row["gb_per_s"]) if row["gb_per_s"] else float(row["median_ms"])
 
 
-def ratios(rows: list[Row], ours: str, theirs: str) -> list[float]:
-    """Our speed over that of CUDA's best row, in each turn that has them."""
+def matches(rows: list[Row], ours: str, theirs: str) -> list[tuple[Row, Row]]:
+    """Our row and CUDA's best, in each turn that has them."""
     found = []
     for turn in sorted({row["turn"] for row in rows if row["measure"].startswith(theirs)}):
         of_turn = [row for row in rows if row["turn"] == turn]
         rival = min((row for row in of_turn if row["measure"].startswith(theirs)), key=cost)
         # On a plate, both sides take the workgroup that suits CUDA best.
         name = f"{ours} {rival['measure'].split()[-1]}" if ours.startswith("heat") else ours
-        found.append(cost(rival) / cost(next(row for row in of_turn if row["measure"].startswith(name))))
+        found.append((next(row for row in of_turn if row["measure"].startswith(name)), rival))
     return found
+
+
+def ratios(rows: list[Row], ours: str, theirs: str) -> list[float]:
+    """Our speed over CUDA's."""
+    return [cost(rival) / cost(row) for row, rival in matches(rows, ours, theirs)]
 
 
 def spread(found: list[float]) -> str:

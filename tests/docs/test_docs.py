@@ -7,7 +7,7 @@ import subprocess
 import sys
 import unittest
 
-from bench.compare import PAIRS, ratios, spread
+from bench.compare import PAIRS, matches, ratios, spread
 from harness import BUILD, ROOT, program, succeed
 from mutation.mutants import MUTANTS
 
@@ -31,10 +31,16 @@ def code_lines(text):
     return [line for line in (re.sub(r"//.*", "", line).strip() for line in text.splitlines()) if line]
 
 
+def table_row(name, ours, theirs, _):
+    times = (statistics.median(float(row["median_ms"]) for row in side)
+             for side in zip(*matches(ROWS, ours, theirs)))
+    return "| {} | {:.3g} | {:.3g} | {:.2f}x | {} |".format(
+        name, *times, statistics.median(RATIOS[name]), spread(RATIOS[name]))
+
+
 def wrong_ratios(text):
     """A ratio may stand only in a table's row, under the name that compare.py gives it."""
-    right = {f"| {name} | {statistics.median(found):.2f}x | {spread(found)} |"
-             for name, found in RATIOS.items()}
+    right = {table_row(*pair) for pair in PAIRS}
     return [line for line in text.splitlines() if re.search(r"\d\.\d+x\b", line) and line not in right]
 
 
@@ -123,15 +129,15 @@ class Docs(unittest.TestCase):
         prose = " ".join(README.split())
         self.assertRegex(prose, rf"At best[^.]* {max(medians):.1f} times as fast")
         self.assertRegex(prose, rf"At worst[^.]* {1 / min(medians):.1f} times as long")
+        building = next(float(row["median_ms"]) for row in ROWS if "building" in row["measure"])
+        for text in [prose, PAGES[ROOT / "docs/performance.md"]]:
+            self.assertIn(f"takes {building / 1000:.2f} s to build", text)
 
     def test_chart_and_tables_come_from_the_csv(self):
         chart = subprocess.check_output([sys.executable, ROOT / "tests/bench/chart.py", TABLE], text=True)
         self.assertEqual(chart, (ROOT / "docs/performance.svg").read_text())
-        for page, match in find_all(r"\n\| `([\w -]*\w)` \|[^|]+\| ([\d.]+) \| ([\d.,]*) \|"):
-            if page.name != "performance.md":
-                continue
-            for shown, column in [(match[2], "median_ms"), (match[3], "gb_per_s")]:
-                if shown:
-                    ratio = float(shown.replace(",", "")) / statistics.median(
-                        float(row[column]) for row in ROWS if row["measure"] == match[1])
-                    self.assertAlmostEqual(ratio, 1, delta=0.01, msg=match[0])
+        shown = re.findall(r"\n\| `([\w -]*\w)` \|[^|]+\| ([\d.]+) \|", PAGES[ROOT / "docs/performance.md"])
+        self.assertTrue(shown)
+        for name, ms in shown:
+            measured = statistics.median(float(row["median_ms"]) for row in ROWS if row["measure"] == name)
+            self.assertAlmostEqual(float(ms) / measured, 1, delta=0.01, msg=name)

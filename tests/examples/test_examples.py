@@ -82,7 +82,8 @@ class Strict(ExampleTest):
         calls -= {"vkDeviceWaitIdle", "vkResetDescriptorPool", "vkWaitForFences"}
         for name in EXAMPLES:
             # solve makes them all. The others fail in connecting, a kernel, an array, a launch and a wait.
-            chosen = "vk(?!Enumerate)" if name == "solve" else "CreateDevice|Pipelines|AllocateMemory|Sets|Invalidate"
+            some = "CreateDevice|Pipelines|AllocateMemory|Sets|Invalidate"
+            chosen = "vk(?!Enumerate)" if name == "solve" else some
             for profile in [*(f"fail={call}" for call in calls if re.search(chosen, call)), "lose=1"]:
                 result = self.run_example(name, profile=profile, validate=False)
                 self.assertEqual((result.code, result.out), (1, "failed\n"), f"{name} {profile}")
