@@ -8,6 +8,7 @@ include_directories(.)
 if(NOT MSVC) # tests leave fields out and mix types freely; .ci/lint holds the source to more
   add_compile_options(-Wno-conversion -Wno-sign-conversion -Wno-missing-field-initializers
                       -Wno-unused-parameter)
+  add_compile_options(-O1) # quicker to build; the examples and the benchmark are fully optimised
 endif()
 
 add_subdirectory(gpu)

@@ -35,6 +35,14 @@ class RunScript(ProjectTest):
         return run(["env", "-u", "VULKAN_SDK", f"PATH={self.bin}", "CMAKE_BUILD_TYPE=Debug",
                     "sh", "-c", command], stdin=stdin, cwd=self.folder)
 
+    def without_the_command_line(self):
+        """It takes most of the time of a build."""
+        shutil.rmtree(self.source / "src/cli")
+
+    def check_demo(self, command):
+        result = self.shell(command)
+        self.assertEqual((result.code, result.out), (0, DEMO), result)
+
     def test_without_apt_it_lists_what_to_install(self):
         result = self.shell("'the source/run'")
         self.assertEqual((result.code, result.out), (1, ""))
@@ -85,17 +93,17 @@ class RunScript(ProjectTest):
         (self.folder / "link").symlink_to("the source/run")
         (self.folder / "folder link").symlink_to("the source")
         self.provide("square", self.folder / "link")
-        for command in ["CDPATH=decoy:. 'the source/run' 3", "./link 3", "square 3",
-                        "cd 'folder link' && ./run 3"]:
+        self.without_the_command_line()
+        for command in ["CDPATH=decoy:. 'the source/run'", "./link", "square", "cd 'folder link' && ./run"]:
             with self.subTest(command):
-                assert_squares(self.shell(command), [3])
+                self.check_demo(command)
 
         # The edit shows that what runs was built from the new place.
         moved = self.source.rename(self.folder / "moved")
         shader = moved / "shaders/square.comp"
         shader.write_text(shader.read_text().replace("x * x", "x * x * x"))
-        result = self.shell("moved/run 3")
-        self.assertEqual((result.code, result.out), (0, "27\n"), result)
+        result = self.shell("moved/run")
+        self.assertEqual((result.code, result.out.split()[-1]), (0, "729"), result)
 
     def test_what_runs_is_the_main_in_main_c_and_warnings_are_shown(self):
         self.provide("glslang", self.glslang)
@@ -109,6 +117,7 @@ class RunScript(ProjectTest):
         self.assertIn(f"{self.source}/src/square.spv.h hides the header", result.err)
 
     def test_a_clone_with_autocrlf_and_then_a_newer_sdk(self):
+        self.without_the_command_line()
         for command in ["init -q", "add .", "-c user.name=test -c user.email=test commit -qm test",
                         "clone -q -c core.autocrlf=true . ../clone"]:
             succeed(["git", *command.split()], cwd=self.source)
@@ -120,7 +129,7 @@ class RunScript(ProjectTest):
                 (sdk / folder / Path(file).name).symlink_to(file)
         for name in ["old", "new"]:
             sdk = sdk.rename(self.folder / name)
-            assert_squares(self.shell(f"VULKAN_SDK='{sdk}' clone/run 3"), [3])
+            self.check_demo(f"VULKAN_SDK='{sdk}' clone/run")
             self.assertIn(f"INCLUDE_DIR:PATH={sdk}/",
                           (self.folder / "clone/build/CMakeCache.txt").read_text())
 
@@ -135,9 +144,8 @@ class RunScript(ProjectTest):
 
     def test_multi_config_build_folder(self):
         self.provide("glslang", self.glslang)
-        result = self.shell("cd 'the source' && cmake -B build -G 'Ninja Multi-Config' >&2 && ./run 3")
-        assert_squares(result, [3])
+        self.without_the_command_line()
+        self.check_demo("cd 'the source' && cmake -B build -G 'Ninja Multi-Config' >&2 && ./run")
         self.assertTrue((self.source / "build/Release/vksquare").exists())
-        result = self.shell("cd 'the source' && cmake -B build -DCMAKE_CONFIGURATION_TYPES=Debug >&2 && "
-                            "rm -r build/Release && ./run 3")
-        assert_squares(result, [3])
+        self.check_demo("cd 'the source' && cmake -B build -DCMAKE_CONFIGURATION_TYPES=Debug >&2 && "
+                        "rm -r build/Release && ./run")
