@@ -8,12 +8,15 @@ include_directories(.)
 if(NOT MSVC) # tests leave fields out and mix types freely; .ci/lint holds the source to more
   add_compile_options(-Wno-conversion -Wno-sign-conversion -Wno-missing-field-initializers
                       -Wno-unused-parameter)
-  add_compile_options(-O1) # quicker to build; the examples and the benchmark are fully optimised
 endif()
 
 add_subdirectory(gpu)
 add_subdirectory(kernels)
 add_subdirectory(reader)
+if(NOT MSVC) # quicker to build. The examples and the benchmark try the same code fully optimised
+  target_compile_options(gpu-cases PRIVATE -O1)
+  target_compile_options(kernel-cases PRIVATE -O1)
+endif()
 
 # add_suite(<folder> <module or class> [<label>...])
 function(add_suite folder name)

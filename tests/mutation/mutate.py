@@ -1,10 +1,8 @@
 """Builds a copy of a program with one line taken out, and shows what happens."""
 
-import functools
 import re
 import shutil
 import sys
-import tempfile
 import textwrap
 from pathlib import Path
 
@@ -13,7 +11,6 @@ from mutation.mutants import MUTANTS, Mutant
 from projects import compile_c, embed
 
 FOLDERS = {"vksquare": "src/cli", "gpu-cases": "tests/gpu", "kernel-cases": "tests/kernels"}
-OBJECTS = tempfile.TemporaryDirectory()
 
 
 def locate(text: str, mutant: Mutant) -> re.Match[str]:
@@ -40,16 +37,9 @@ def show_change(mutant: Mutant) -> None:
             print(f"  {sign} {line}")
 
 
-@functools.cache
-def compile_once(source: Path, *options: str) -> Path:
-    target = Path(OBJECTS.name, f"{source.parent.name}-{source.stem}.o")
-    compile_c(target, "-c", *options, source)
-    return target
-
-
 def build(mutant: Mutant, folder: Path) -> None:
     """Builds the program that the mutant's command runs. All of vksquare is static, so only the files
-    that the command reaches it through are compiled with the broken copy."""
+    that the command reaches it through are compiled with the broken copy. The build has the rest."""
     name, *arguments = mutant.command.split()
     home = ROOT / FOLDERS[name]
     copies = folder / "vksquare.copy/vksquare"
@@ -70,7 +60,7 @@ def build(mutant: Mutant, folder: Path) -> None:
         if sign_of_use in source.read_text():
             sources.append(Path(shutil.copy(source, copies / "cli")))
         else:
-            sources.append(compile_once(source, *options))
+            sources.append(next((BUILD / FOLDERS[name]).rglob(f"{source.name}.o")))
     compile_c(folder / name, f"-I{copies}", f"-I{copies.parent}", *options, *sources)
 
 
