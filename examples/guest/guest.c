@@ -7,7 +7,8 @@
 #include "application.h"
 #include "guest.spv.h"
 
-enum { COUNT = 1000, INPUT = 0, OUTPUT = 1, BUFFERS = 2 };
+enum { COUNT = 1000 };
+enum { NUMBERS, SQUARES, BUFFERS }; // the two bindings, and their count
 
 // All that the steps make. It starts as zeros, so it can be destroyed however far they got.
 typedef struct Job {
@@ -32,7 +33,7 @@ static VkResult square(const Application *app, Job *job, const int32_t *numbers,
 
     // 3. Buffers
     GPU_TRY(create_buffers(device, &info, sizes, config.input_count, job->buffers));
-    memcpy(job->buffers[INPUT].mapped, numbers, COUNT * sizeof *numbers);
+    memcpy(job->buffers[NUMBERS].mapped, numbers, COUNT * sizeof *numbers);
 
     // 4. Pipeline
     GPU_TRY(create_pipeline(device, &config.shader, BUFFERS, (uint32_t)push_size, &job->pipeline));
@@ -47,8 +48,8 @@ static VkResult square(const Application *app, Job *job, const int32_t *numbers,
     // 6. Readback, whose barrier is the last command to be submitted
     record_readback(job->batch.commands);
     GPU_TRY(submit_commands(device, app->queue, &job->batch));
-    GPU_TRY(wait_for_output(device, job->batch.fence, &job->buffers[OUTPUT]));
-    memcpy(squares, job->buffers[OUTPUT].mapped, COUNT * sizeof *squares);
+    GPU_TRY(wait_for_output(device, job->batch.fence, &job->buffers[SQUARES]));
+    memcpy(squares, job->buffers[SQUARES].mapped, COUNT * sizeof *squares);
     return VK_SUCCESS;
 }
 
