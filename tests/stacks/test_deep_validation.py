@@ -42,7 +42,7 @@ class DeepValidation(unittest.TestCase):
     def test_gpu_assisted_sees_a_planted_overrun(self):
         with tempfile.TemporaryDirectory() as folder:
             build(next(mutant for mutant in MUTANTS if mutant.name == "tail-guard"), Path(folder))
-            found = self.messages(GPU_ASSISTED, Path(folder, "gpu-cases"), "ragged_capacities")
+            found = self.messages(GPU_ASSISTED, Path(folder, "vksquare"))
         self.assertRegex(" ".join(found), "VUID-vkCmdDispatch-storageBuffers")
 
     def test_best_practices(self):
