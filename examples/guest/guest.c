@@ -1,6 +1,5 @@
-// Steps 3 to 6 of main.c, on a device that the application made. The steps' names may change from
-// release to release, so this is for a copy of main.c that you own. With volk, include volk.h here,
-// before all else.
+// Steps 3 to 6 of main.c, on a device that the application made. The steps that are called here
+// stay compatible from release to release. With volk, include volk.h here, before all else.
 #define VKSQUARE_NO_MAIN
 #include "vksquare/main.c"
 

@@ -1,2 +1,2 @@
 // The version stands once, here. CMakeLists.txt reads it.
-#define VKSQUARE_VERSION "1.3.0"
+#define VKSQUARE_VERSION "1.4.0"

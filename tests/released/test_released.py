@@ -24,8 +24,9 @@ class Released(RecipeTest):
         for name, count in counts.items():
             self.check(name, count)
 
-    def test_programs_of_1_1_and_1_2(self):
-        names = ["1.1/heat", "1.1/histogram", "1.1/scan", "1.1/sum", "1.1/interface", "1.2/transfers"]
+    def test_programs_from_1_1_on(self):
+        names = ["1.1/heat", "1.1/histogram", "1.1/scan", "1.1/sum", "1.1/interface", "1.2/transfers",
+                 "1.3/profile", "1.3/guest"]
         self.build_projects(HERE, names, THREE_FILES, "-O0")
         for name in names:
             for profile in [None, "phone"]:
