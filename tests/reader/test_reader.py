@@ -65,6 +65,9 @@ ACCEPTED = {
     "comments that are not errors": [
         ("########\n1 ## two\n#### Part\n2,#\n3, #TODO\n4\t#TODO", [1, 2, 3, 4]),
         ("#ID,VALUE\n#1,2\n#,a\n1,#2,3\n4,#note,5\n#!/bin/sh\n6 #TODO! later", [1, 4, 6]),
+        ("#NV12 frame sizes\n1\n#INF_VALUE 5\n2 #INF=99999\n3#NV12", [1, 2, 3]),
+        ("#Error bars follow\n1\n#Error bars follow\n#Errors;2\n#Error: 3", [1]),
+        ("1\n####\n#### \n1\t#### Part 2\n2,#### Part", [1, 1, 2]),
         ("#\u0417\u0410\n#\u0432\u0430\u0436\u043d\u043e!\n#\u8f93\u5165/\u8f93\u51fa\n5", [5]),
     ],
 }
@@ -82,15 +85,19 @@ QUESTIONED = {
         ("sep=;\na;b\n1 234 567;5", [1, 234, 567, 5], 3),
     ],
 }
-NAMED_ERRORS = ["#NUM!", "#N/A", "#NV", "#DIV/0!"]
+NAMED_ERRORS = ["#NUM!", "#N/A", "#NV", "#DIV/0!", "#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!",
+                "#PYTHON!", "#GETTING_DATA", "#Error"]
 OTHER_ERRORS = ["#\u00a1VALOR!", "#\u041f\u0415\u0420\u0415\u041d\u041e\u0421!", "#\u041d/\u0414", "#N/D",
                 "#JM\u00c9NO?", "#BA\u015eV!"]
 
 # Comments with the shape of an error: the text, its numbers, and the word that the one note quotes.
 TOLD = [
-    ("#FIXME!\n1\n#TODO!\n2", [1, 2], "#FIXME!"), ("1,2,#TODO, fix 3\n4", [1, 2, 4], "#TODO"),
-    ("##\tnote\n5", [5], "##"), ("5\t##\n7", [5, 7], "##"), ("4;#ARG!;;\n9", [4, 9], "#ARG!"),
+    ("#FIXME!\n1\n2", [1, 2], "#FIXME!"), ("1,2,#TODO, fix 3\n4", [1, 2, 4], "#TODO"),
+    ("##\tnote\n5", [5], "##"), ("5\n\t##\n7", [5, 7], "##"), ("4;#ARG!;;\n9", [4, 9], "#ARG!"),
     ("1 #TODO! rows 2,3\n4", [1, 4], "#TODO!"), ("1\t#TODO! rows 2,3\n4", [1, 4], "#TODO!"),
+    ("#N/A values removed\n5", [5], "#N/A"), (" #NUM! cells were removed in 2024, by Ann\n5", [5], "#NUM!"),
+    ("#Error,Value\n1,2", [1, 2], "#Error"), ("5 #Error\n#Errata", [5], "#Error"),
+    ("5\n#Error, see below", [5], "#Error"), ("5\n####\t\n7", [5, 7], "####"),
 ]
 
 # By the cause that the message names: the text, the numbers before the fault, and what is quoted.
@@ -132,7 +139,13 @@ REFUSED = {
         ("1'000", [], "1'000"), ('"1""2"', [], '1""2'), ("NaN,1\n2,3", [], "NaN"), ("5(3)", [], "5(3"),
         ("1,#N/A,3", [1], "#N/A"), ("#DIV/0!\n1", [], "#DIV/0!"), ("1.#INF", [], "1.#INF"),
         ("5,####,7", [5], "####"), ("####;7", [], "####"), ("5\t##\t7", [5], "##"),
-        ("5,#,7", [5], "#"),
+        ("5,#,7", [5], "#"), ("a,b\n1,####\n3,4", [1], "####"), ("5\t##\n7", [5], "##"),
+        ("1;#### \n", [1], "####"), ("1,####,,", [1], "####"), ("####,####\n1,2", [], "####"),
+        (",####\n1,2", [], "####"), ("5\n#FIELD!\n6", [5], "#FIELD!"), ("5\n#Error\n6", [5], "#Error"),
+        ("a;b;c\n1;2;3\n#Error;607;21", [1, 2, 3], "#Error"), ("1;2\n#Error;#Error", [1, 2], "#Error"),
+        ("1.#INF00", [], "1.#INF00"), ("1,#QNAN0", [1], "#QNAN0"), (b"#N/A\xa0997", [], "#N/A"),
+        ("5\n#N/A values removed", [5], "#N/A"), ("#N/A 7\n5", [], "#N/A"), ("#N/A N/A,3", [], "#N/A"),
+        ("#N/A N/A\tAnn\n5", [], "#N/A"), (",#N/A N/A\n5", [], "#N/A"),
         ("5;#YOK;7", [5], "#YOK"), ("5 #NUM! 7", [5], "#NUM!"),
         ("1,#N/A N/A,3", [1], "#N/A"), ("1,#DIV/0! x,3", [1], "#DIV/0!"), (f"#N/A{NO_BREAK}997", [], "#N/A"),
         ("4;#ARG!;9", [4], "#ARG!"), ("1,#ARG! x,3", [1], "#ARG!"), (f"#N/D{NO_BREAK}997", [], "#N/D"),
@@ -214,9 +227,18 @@ class Examples(ReaderTest):
                 with self.subTest(doubt, text=text):
                     self.check_questioned(text, numbers, line, doubt)
 
-    def test_a_comment_like_an_error_is_told_once(self):
+    def test_a_comment_like_an_error_is_told(self):
         for text, numbers, quoted in TOLD:
             self.assertEqual(self.check(text, numbers, notes=COMMENT.format(quoted)).err.count("\n"), 1, text)
+
+    def test_each_such_comment_is_told_up_to_a_limit(self):
+        result = self.read_in_pieces("#FIXME!\nWert\n10\n#VALEUR!\n20\n#BEZUG!\n30")
+        self.assertEqual((result.code, result.out), (0, lines([10, 20, 30])))
+        self.assertEqual(re.findall(r'line (\d): skipped "(#.*)"', result.err),
+                         [("1", "#FIXME!"), ("4", "#VALEUR!"), ("6", "#BEZUG!")])
+        result = read("#BEZUG!\n" * 1000 + "5")
+        self.assertEqual((result.code, result.out, result.err.count("\n")), (0, "5\n", 21))
+        self.assertIn("line 21: skipping all further comments", result.err)
 
     def test_a_long_row_with_both_joints(self):
         header = ",".join(["a"] * 2000)

@@ -4,11 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "comments.h"
 #include "number.h"
 #include "syntax.h"
 #include "titles.h"
 
-enum { MOST_TITLES_QUOTED = 20, LONG_CELL_EXCERPT = 32 };
+enum { MOST_QUOTED = 20 }; // titles, and likewise doubtful comments
+enum { LONG_CELL_EXCERPT = 32 };
 
 static const char NOT_A_NUMBER[] = "is not a whole decimal number";
 static const char NOT_TEXT[] = "has a NUL byte or another control character: save the numbers as "
@@ -92,9 +94,9 @@ static void skip_title(Reader *reader) {
     reader->evidence.previous = title.bytes[0];
     if (++reader->title_count == 1)
         reader->first_title = title;
-    if (reader->title_count <= MOST_TITLES_QUOTED)
+    if (reader->title_count <= MOST_QUOTED)
         note_skipped(&title, "a title or header");
-    else if (reader->title_count == MOST_TITLES_QUOTED + 1)
+    else if (reader->title_count == MOST_QUOTED + 1)
         fprintf(stderr, "vksquare: line %" PRIu64 ": skipping all text down to the first number\n",
                 title.line);
 }
@@ -108,6 +110,7 @@ static void end_line(Reader *reader, int32_t c) {
         reader->line++;
     if (evidence->is_comma_table && evidence->row_width > evidence->table_width)
         evidence->table_width = evidence->row_width;
+    reader->line_has_cell = false;
     evidence->row_width = 0;
     evidence->row_fits_with_commas = evidence->row_fits_with_spaces = false;
     evidence->row_has_digit_comma = false;
@@ -126,6 +129,7 @@ static void end_input(Reader *reader) {
 
 static void note_separator(Reader *reader, int32_t c) {
     Evidence *evidence = &reader->evidence;
+    reader->line_has_cell |= c != '\t'; // a tab may only indent
     evidence->row_width += c == evidence->separator && !evidence->quote;
     evidence->commas_separate |= !evidence->quote && is_tight_comma(&reader->text, 0);
     evidence->semicolons_separate |= c == ';';
@@ -169,42 +173,30 @@ static bool note_quote(Reader *reader, int32_t c) {
     return true;
 }
 
-// Returns whether there was a number in it: a digit with no letter before it in its cell. If a
-// separator came `before`, then only that kind parts the cells.
-static bool skip_rest_of_line(Text *text, int32_t before) {
-    bool has_number = false, has_letter = false;
-    for (int32_t c = text_peek(text, 0); !ends_line(c); c = text_peek(text, 0)) {
-        bool starts_cell = is_separator(before) ? c == before : is_separator(c);
-        has_letter = is_letter(c) || (has_letter && !starts_cell);
-        has_number |= is_digit(c) && !has_letter;
-        text_skip(text, 1);
-    }
-    return has_number;
+static void note_doubtful_comment(Reader *reader, const Excerpt *word) {
+    if (++reader->doubtful_comments <= MOST_QUOTED)
+        note_skipped(word, "the start of a comment, though it could be a spreadsheet's error");
+    else if (reader->doubtful_comments == MOST_QUOTED + 1)
+        fprintf(stderr, "vksquare: line %" PRIu64 ": skipping all further comments of that kind\n",
+                word->line);
 }
 
-// A comment with the shape of a spreadsheet's error may be one, and hide the rest of its row. But
-// "#TODO! fix 1,2" is a sentence, unless it stands where a cell would.
 static void skip_comment(Reader *reader) {
     Text *text = &reader->text;
-    int32_t previous = reader->evidence.previous, quote = reader->evidence.quote;
-    if (!starts_comment(text, 0) || reader->origin == FROM_ARGUMENTS || quote) {
+    int32_t quote = reader->evidence.quote;
+    if (reader->origin == FROM_ARGUMENTS || quote) {
         refuse(reader, find_cell_end(text, 1, quote), NOT_A_NUMBER);
         return;
     }
-    // Only a blank of several bytes is certain to be one: a lone 0xA0 may be the end of a letter.
+    Place place = {.before = reader->evidence.previous,
+                   .after_cell = reader->line_has_cell,
+                   .above_numbers = !reader->has_number};
     Excerpt word = {.line = reader->line};
-    int32_t c = '#';
-    for (; c > ' ' && !strchr(",;\"')]}", c) && blank_size(text, 0) <= 1; c = text_peek(text, 0)) {
-        excerpt_append(&word, (uint8_t)c);
-        text_skip(text, 1);
-    }
-    bool may_be_error = has_error_shape((const char *)word.bytes, previous, c);
-    bool is_sentence = !is_separator(previous) && c == ' ' && is_letter(text_peek(text, 1));
-    bool hides_number = skip_rest_of_line(text, previous);
-    if (may_be_error && hides_number && !is_sentence)
+    CommentKind kind = take_comment(text, place, &word);
+    if (kind == ERROR_CELL)
         blame(reader, word, NOT_A_NUMBER);
-    else if (may_be_error && (hides_number || !is_sentence) && reader->doubtful_comments++ == 0)
-        note_skipped(&word, "the start of a comment, though it could be a spreadsheet's error");
+    else if (kind == DOUBTFUL_COMMENT)
+        note_doubtful_comment(reader, &word);
 }
 
 // Takes one separator, bracket, quote or comment. Returns false if a cell starts here.
@@ -289,7 +281,7 @@ static bool read_cell(Reader *reader, int32_t *value) {
 
     text_skip(text, size);
     evidence->previous = '0';
-    reader->has_number = true;
+    reader->has_number = reader->line_has_cell = true;
     *value = number.value;
     return true;
 }

@@ -19,7 +19,7 @@ typedef struct Reader {
 
     Origin origin;
     uint64_t line;
-    bool has_number;
+    bool has_number, line_has_cell;
     uint64_t title_count, doubtful_comments;
     Excerpt first_title;
     uint32_t depth;
@@ -32,7 +32,7 @@ typedef struct Reader {
 void reader_start(Reader *reader, Source source, Origin origin);
 
 // Returns false at the end, at a `problem`, and when a read has failed (`text.failed`). Notes the
-// titles that it skips on stderr, the first row that is too wide, and the first doubtful comment.
+// titles and the doubtful comments that it skips on stderr, and the first row that is too wide.
 bool reader_next(Reader *reader, int32_t *value);
 
 // Whether the problem is a word, and not a number that cannot be used.

@@ -19,28 +19,19 @@ size_t blank_size(Text *text, size_t at) {
 }
 
 bool starts_comment(Text *text, size_t at) {
-    // The usual errors of spreadsheets, and those of old C libraries, as in 1.#INF.
-    static const char *const errors[] = {
-        "#N/A",    "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
-        "#ERROR!", "#NV",     "#WERT!",  "#INF",  "#IND",   "#QNAN", "#SNAN",  NULL};
+    static const char *const of_spreadsheets[] = {
+        "#N/A",     "#DIV/0!",       "#VALUE!", "#REF!",     "#NAME?",    "#NUM!",  "#NULL!",
+        "#SPILL!",  "#CALC!",        "#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!",
+        "#PYTHON!", "#GETTING_DATA", "#ERROR!", "#NV",       "#WERT!",    NULL};
+    static const char *const of_old_c_libraries[] = {"#INF", "#IND", "#QNAN", "#SNAN", NULL};
     if (text_peek(text, at) != '#')
         return false;
-    size_t size = text_match_size(text, at, errors);
-    return size == 0 || is_ascii_letter(text_peek(text, at + size));
-}
-
-// Other errors differ from language to language, but share a shape. Each is a word in capitals, and
-// most end in ! or ? or are short like N/A. A column that is too narrow shows ####.
-bool has_error_shape(const char *word, int32_t before, int32_t after) {
-    bool is_between = is_separator(after) && after == before;
-    if (word[strspn(word, "#")] == '\0')
-        return is_between ||
-               (word[1] && (is_separator(after) || (is_separator(before) && ends_line(after))));
-    for (const uint8_t *c = (const uint8_t *)word; *c; c++)
-        if ((*c >= 'a' && *c <= 'z') || *c == 0xD1 || (*c == 0xD0 && c[1] >= 0xB0)) // Cyrillic too
-            return false;
-    bool is_marked = strpbrk(word, "!?") || (strchr(word, '/') && strlen(word) <= 8);
-    return (is_ascii_letter(word[1]) || (uint8_t)word[1] >= 0x80) && (is_marked || is_between);
+    size_t size = text_match_size(text, at, of_old_c_libraries);
+    if (size > 0 && text_peek(text, at + size) == '0') // they pad theirs, as in 1.#INF00
+        return false;
+    if (size == 0)
+        size = text_match_size(text, at, of_spreadsheets);
+    return size == 0 || !(ends_word(text_peek(text, at + size)) || blank_size(text, at + size) > 0);
 }
 
 bool ends_cell(Text *text, size_t at) {

@@ -42,15 +42,17 @@ static inline bool closes_bracket(int32_t c) {
     return c == ']' || c == ')' || c == '}';
 }
 
+// For a word that starts with #.
+static inline bool ends_word(int32_t c) {
+    return c <= ' ' || is_separator(c) || is_quote(c) || closes_bracket(c);
+}
+
 // These two return the size of the character in bytes, or 0 if it is another.
 size_t no_break_space_size(Text *text, size_t at);
 size_t blank_size(Text *text, size_t at);
 
-// Whether a # stands here that does not start an error which we know by name, such as #N/A.
+// Whether a # stands here, and its whole word is not an error that we know by name, such as #N/A.
 bool starts_comment(Text *text, size_t at);
-
-// Whether a word that starts with #, between these two bytes, looks like some other error.
-bool has_error_shape(const char *word, int32_t before, int32_t after);
 
 // Whether a separator, a closing bracket, a comment or the end of the line stands here.
 bool ends_cell(Text *text, size_t at);
