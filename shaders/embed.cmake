@@ -188,6 +188,20 @@ function(add_to name item)
   endif()
 endfunction()
 
+# A build warns only when it compiles the shader. So in a build folder we leave a file that says we
+# did, by which a script such as ./run knows to have the shader compiled again.
+function(warn)
+  set(text "")
+  math(EXPR last "${ARGC} - 1")
+  foreach(index RANGE ${last}) # ARGN would lose their semicolons
+    string(APPEND text "${ARGV${index}}")
+  endforeach()
+  message(WARNING "${text}")
+  if(EXISTS "${HEADER}.rivals")
+    file(TOUCH "${HEADER}.warned")
+  endif()
+endfunction()
+
 function(write_depfile sources)
   set(paths "${HEADER}:" ${sources})
   list(TRANSFORM paths REPLACE "([ #])" "\\\\\\1")
@@ -1088,13 +1102,13 @@ function(check_layout variable kind)
     add_to(features scalarBlockLayout)
   endif()
   if(traits MATCHES "padded ([0-9]+) ([0-9]+)")
-    message(WARNING "${SOURCE}: in ${name}, each entry takes ${CMAKE_MATCH_1} bytes, with padding "
-            "that a C array of ${CMAKE_MATCH_2}-byte entries would not have. Use vec4 in place of "
-            "vec3, std430 in place of std140, or members that fill the gaps; or pad the C side.")
+    warn("${SOURCE}: in ${name}, each entry takes ${CMAKE_MATCH_1} bytes, with padding "
+         "that a C array of ${CMAKE_MATCH_2}-byte entries would not have. Use vec4 in place of "
+         "vec3, std430 in place of std140, or members that fill the gaps; or pad the C side.")
   elseif(traits MATCHES "columns ([0-9]+) ([0-9]+)")
-    message(WARNING "${SOURCE}: in ${name}, each column of a matrix (or row, if it is row-major) "
-            "takes ${CMAKE_MATCH_1} bytes, where a C array has ${CMAKE_MATCH_2}. Use vec4 columns, "
-            "as a mat4 has; or pad the C side.")
+    warn("${SOURCE}: in ${name}, each column of a matrix (or row, if it is row-major) "
+         "takes ${CMAKE_MATCH_1} bytes, where a C array has ${CMAKE_MATCH_2}. Use vec4 columns, "
+         "as a mat4 has; or pad the C side.")
   endif()
 endfunction()
 
@@ -1257,8 +1271,8 @@ function(find_ids_read variable)
 endfunction()
 
 function(warn_of_unknown what)
-  message(WARNING "${SOURCE}: ${what} comes from a formula that the build cannot follow. It "
-          "counts as 1, so a shader that does not fit may pass. Work it out from scalar constants.")
+  warn("${SOURCE}: ${what} comes from a formula that the build cannot follow. It "
+       "counts as 1, so a shader that does not fit may pass. Work it out from scalar constants.")
 endfunction()
 
 function(find_variables)
@@ -1366,7 +1380,7 @@ function(find_binding_misfits)
       list(APPEND skipped ${binding})
       continue()
     elseif(kind_${binding} STREQUAL uniform)
-      add_to(misfits "Binding ${binding} is not a storage buffer: declare it as a readonly buffer, \
+      add_to(misfits "binding ${binding} is not a storage buffer: declare it as a readonly buffer, \
 pass its values as params, or use kernels.h")
     endif()
     set(output ${binding})
@@ -1375,7 +1389,7 @@ pass its values as params, or use kernels.h")
   note(output ${output})
   note(first_skipped "${first_skipped}")
   if(NOT written_at_${output})
-    add_to(misfits "Its output is read-only or missing: the buffer that it writes must be the last \
+    add_to(misfits "its output is read-only or missing: the buffer that it writes must be the last \
 binding, number input_count")
   endif()
 endfunction()
@@ -1403,7 +1417,7 @@ endfunction()
 function(find_other_misfits)
   set(shape "${workgroup_x} x ${workgroup_y} x ${workgroup_z}")
   if(workgroup_y GREATER 1 OR workgroup_z GREATER 1)
-    add_to(misfits "Its workgroup, ${shape}, is not one-dimensional as gpu_run is: use kernels.h")
+    add_to(misfits "its workgroup, ${shape}, is not one-dimensional as gpu_run is: use kernels.h")
   elseif(reads_y_or_z AND NOT "${workgroup_id_y}${workgroup_id_z}" STREQUAL "")
     # A shader that folds all three ids into one index looks the same, and is right.
     note(workgroup_doubt "it leaves its workgroup's y or z to a constant and reads those ids, but \
@@ -1411,11 +1425,11 @@ under gpu_run y and z are always 0. For two or three dimensions, use kernels.h")
   endif()
   if(DEFINED constant_type_0 AND NOT workgroup_id_x STREQUAL 0
      AND NOT constant_default_0 EQUAL workgroup_size)
-    add_to(misfits "It has a use of its own for constant_id 0, which gpu_open sets to the workgroup \
+    add_to(misfits "it has a use of its own for constant_id 0, which gpu_open sets to the workgroup \
 size: take another id, or use kernels.h")
   endif()
   if(first_pushed STREQUAL float)
-    add_to(misfits "Its push constants start with a float, where gpu_run puts the count: declare \
+    add_to(misfits "its push constants start with a float, where gpu_run puts the count: declare \
 `uint count` first, or use kernels.h")
   endif()
 endfunction()
@@ -1593,7 +1607,8 @@ function(quote result text)
   endif()
 endfunction()
 
-# Sets `input_count`, and `misfit` to the words that follow "the config has input_count N, but".
+# Sets `input_count`, and `misfit` to the words that follow "the config has input_count N, but". If
+# no count would do, or a binding looks like a slip, they stand alone and start with that cause.
 function(write_misfit)
   list(SORT summary)
   list(TRANSFORM summary REPLACE "^[0-9]+ (.*)" "\\1")
@@ -1605,20 +1620,23 @@ function(write_misfit)
     list(APPEND summary "and more")
   endif()
   list(JOIN summary ", " summary)
-  set(cure "The output must be binding input_count.")
-  if(misfits)
-    list(GET misfits 0 cure)
-    set(output -1)
-  elseif(output GREATER 3)
-    string(APPEND cure " For more than four buffers, use kernels.h")
+  set(cure "Set input_count to ${output}, or number the bindings to match")
+  if(output GREATER 3)
+    set(cure "For more than four buffers, use kernels.h")
   elseif(doubled_text)
-    string(APPEND cure " ${doubled_text}")
+    set(cure "${doubled_text}")
   elseif(output EQUAL 0)
-    string(APPEND cure " Write to a second buffer, or use kernels.h to work in place")
-  else()
-    string(APPEND cure " Set input_count to ${output}, or number the bindings to match")
+    set(cure "Write to a second buffer, or use kernels.h to work in place")
   endif()
-  set(misfit "the shader uses ${summary}. ${cure}" PARENT_SCOPE)
+  set(misfit "the shader uses ${summary}. The output must be binding input_count. ${cure}")
+  if(misfits)
+    list(GET misfits 0 cause)
+    set(misfit "${cause}. The shader uses ${summary}")
+    set(output -1)
+  elseif(binding_doubt)
+    set(misfit "${binding_doubt}. As it is, input_count must be ${output}: the shader uses ${summary}")
+  endif()
+  set(misfit "${misfit}" PARENT_SCOPE)
   set(input_count ${output} PARENT_SCOPE)
 endfunction()
 
@@ -1822,8 +1840,8 @@ function(warn_of_rivals)
     if(EXISTS "${folder}/${name}")
       file(READ "${folder}/${name}" theirs)
       if(NOT theirs STREQUAL ours)
-        message(WARNING " ${folder}/${name} differs from the header that the build makes from the "
-                        "shader, and hides it from any source that finds it first. Delete it.")
+        warn(" ${folder}/${name} differs from the header that the build makes from the "
+             "shader, and hides it from any source that finds it first. Delete it.")
       endif()
     endif()
   endforeach()
@@ -1832,6 +1850,7 @@ endfunction()
 get_filename_component(SOURCE "${SOURCE}" ABSOLUTE)
 get_filename_component(HEADER "${HEADER}" ABSOLUTE)
 _vksquare_make_includes_absolute(OPTIONS ${OPTIONS})
+file(REMOVE "${HEADER}.warned")
 get_module(words)
 
 string(SUBSTRING "${words}" 11 10 version)

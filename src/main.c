@@ -1075,7 +1075,10 @@ static VkResult check_sizes(const VkPhysicalDeviceLimits *max, const GpuSizes *s
 // Compares the facts with the config, fills in `sizes`, and enlarges the buffers where need be.
 static VkResult apply_facts(const GpuFacts *facts, const GpuConfig *config, GpuSizes *sizes,
                             VkDeviceSize *buffer_sizes) {
-    if (facts->input_count != (int32_t)config->input_count)
+    bool fits = facts->input_count == (int32_t)config->input_count;
+    if (!fits && (facts->input_count < 0 || facts->binding_doubt)) // the config may well be right
+        GPU_REFUSE("%s: %s", facts->name, facts->misfit);
+    if (!fits)
         GPU_REFUSE("%s: the config has input_count %u, but %s", facts->name, config->input_count,
                    facts->misfit);
     if (facts->binding_doubt)
@@ -1129,7 +1132,8 @@ static VkResult fit_shader(const GpuInfo *info, const GpuConfig *config, VkDevic
     uint32_t needed = count_workgroups(shader, config->capacity);
     if (needed > limit)
         GPU_REFUSE("the device's maxComputeWorkGroupCount is %u, but %u is needed for %s, as a "
-                   "workgroup is %u invocation(s): raise local_size_x, or lower capacity",
+                   "workgroup is %u invocation(s): lower capacity, or raise workgroup_size (in the "
+                   "shader too, unless it takes the size from the host)",
                    limit, needed, name, shader->workgroup_size);
     return VK_SUCCESS;
 }

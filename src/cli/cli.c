@@ -93,6 +93,7 @@ void cli_before_open(int argc, char **argv, struct GpuConfig *config) {
     Status status = parse_options(argc, argv, &options);
     if (status != STATUS_OK)
         exit((int)status);
+    options.demo = config;
     if (options.action != SQUARE || options.operand_count > 0)
         exit((int)run(&options));
     choose_device(config, &options);
@@ -101,6 +102,8 @@ void cli_before_open(int argc, char **argv, struct GpuConfig *config) {
 }
 
 void cli_after_open(struct Gpu *gpu, VkResult result) {
+    if (result == VK_SUCCESS)
+        cover_every_entry(gpu);
     Status status = name_device(gpu, result);
     if (status != STATUS_OK)
         exit((int)status);

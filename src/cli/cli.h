@@ -12,8 +12,8 @@ struct GpuConfig;
 // --device and --staged to the config, has the demo's shader checked, and returns.
 void cli_before_open(int argc, char **argv, struct GpuConfig *config);
 
-// Names the device, and has the output checked at exit. If gpu_open failed, gives advice, closes
-// the Gpu and exits.
+// Ends the check of the shader, names the device, and has the output checked at exit. If gpu_open
+// failed, gives advice, closes the Gpu and exits.
 void cli_after_open(struct Gpu *gpu, VkResult result);
 
 #endif

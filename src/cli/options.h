@@ -16,6 +16,7 @@ typedef struct Options {
     bool staged;
     char **operands; // the arguments that are not options, and then NULL
     int32_t operand_count;
+    const struct GpuConfig *demo; // what the main in main.c would have run
 } Options;
 
 // Reports a mistake on stderr. The operands move to the front of argv.

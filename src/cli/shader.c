@@ -19,23 +19,41 @@ void check_demo_shader(GpuConfig *config) {
         return;
     shader->facts = CHECKED.facts;
 
-    // Any size fits a shader that leaves it to the host. Too few elements only start spare
-    // invocations, which the guard sends home.
-    const GpuShader given = *shader;
-    if (!CHECKED.facts->for_kernels->takes_workgroup_size)
-        shader->workgroup_size = CHECKED.workgroup_size;
-    if (given.elements_per_invocation > CHECKED.elements_per_invocation)
-        shader->elements_per_invocation = CHECKED.elements_per_invocation;
-    if (shader->workgroup_size != given.workgroup_size ||
-        shader->elements_per_invocation != given.elements_per_invocation)
-        report(VK_SUCCESS,
-               "the numbers in main no longer fit %s, so this run takes workgroup_size = %" PRIu32
-               " and elements_per_invocation = %" PRIu32 ". Put those in src/main.c",
-               CHECKED.facts->name, shader->workgroup_size, shader->elements_per_invocation);
+    bool any_size_fits = CHECKED.facts->for_kernels->takes_workgroup_size;
+    if (any_size_fits || shader->workgroup_size == CHECKED.workgroup_size)
+        return;
+    shader->workgroup_size = CHECKED.workgroup_size;
+    report(VK_SUCCESS,
+           "the workgroup_size in main no longer fits %s, so this run takes %" PRIu32
+           ". Put that in src/main.c",
+           CHECKED.facts->name, shader->workgroup_size);
+}
+
+// If main gives an invocation more than one entry, then the shader loops, or main is out of date.
+// We cannot see a loop. But the buffers now have main's padding, which a loop needs, and to start
+// an invocation for each entry is right for both: the bounds check stops those that are spare.
+void cover_every_entry(Gpu *gpu) {
+    GpuShader *shader = &gpu->config.shader;
+    uint32_t in_main = shader->elements_per_invocation;
+    if (shader->facts != CHECKED.facts || in_main <= CHECKED.elements_per_invocation)
+        return;
+    GpuShader by_entry = *shader;
+    by_entry.elements_per_invocation = CHECKED.elements_per_invocation;
+    uint32_t limit = gpu->info.properties.limits.maxComputeWorkGroupCount[0];
+    bool fits = count_workgroups(&by_entry, gpu->config.capacity) <= limit;
+    if (fits)
+        *shader = by_entry;
+    report(VK_SUCCESS,
+           "%s: warning: an array entry has %" PRIu32 " element(s), so elements_per_invocation = "
+           "%" PRIu32 " in main is right only if the shader loops. %s",
+           CHECKED.facts->name, CHECKED.elements_per_invocation, in_main,
+           fits ? "In case it does not, this run starts an invocation for each entry"
+                : "If it does not, part of the output is left unwritten: the device cannot start "
+                  "an invocation for each entry");
 }
 
 // gpu_open would refuse these too, but would ask for a change to a config that nobody can see.
-Status use_checked_shader(GpuConfig *config) {
+Status use_checked_shader(GpuConfig *config, const GpuConfig *demo) {
     const GpuFacts *facts = CHECKED.facts;
     VkSpecializationInfo constants = workgroup_constant(&CHECKED);
     bool has_other_inputs = facts->input_count == 0 || facts->input_count > 1;
@@ -52,5 +70,9 @@ Status use_checked_shader(GpuConfig *config) {
     }
     config->shader = CHECKED;
     config->input_count = 1;
+    // A shader that loops needs main's padding here too.
+    if (is_unchecked_square(&demo->shader) &&
+        demo->shader.elements_per_invocation > CHECKED.elements_per_invocation)
+        config->capacity = (uint32_t)(padded_size(&demo->shader, config->capacity) / 4);
     return STATUS_OK;
 }

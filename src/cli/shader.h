@@ -5,13 +5,17 @@
 
 #include "status.h"
 
+struct Gpu;
 struct GpuConfig;
 
-// If the demo runs that very shader, has gpu_open check it, and corrects the numbers that do not
-// fit.
+// Before gpu_open. If the demo runs that very shader, has it checked, and corrects a workgroup size
+// that does not fit.
 void check_demo_shader(struct GpuConfig *config);
 
+// After gpu_open. Has gpu_run start enough invocations, even if main counts on too few.
+void cover_every_entry(struct Gpu *gpu);
+
 // Sets the shader and the inputs for people's own numbers, or says why the shader will not do.
-Status use_checked_shader(struct GpuConfig *config);
+Status use_checked_shader(struct GpuConfig *config, const struct GpuConfig *demo);
 
 #endif

@@ -27,7 +27,7 @@ typedef struct Stream {
 static Status open_gpu(Gpu *gpu, const Options *options) {
     GpuConfig config = {.capacity = BATCH_SIZE};
     choose_device(&config, options);
-    Status status = use_checked_shader(&config);
+    Status status = use_checked_shader(&config, options->demo);
     return status == STATUS_OK ? name_device(gpu, gpu_open(gpu, &config)) : status;
 }
 

@@ -2,7 +2,7 @@
 
 import shutil
 
-from harness import ROOT, cache, lines, run, succeed
+from harness import BATCH, ROOT, cache, lines, run, succeed
 from projects import ProjectTest
 
 SHADER = (ROOT / "shaders/square.comp").read_text()
@@ -13,6 +13,13 @@ TWO_INPUTS = SHADER.replace("x * x", "x * more[i]").replace(
     "layout(binding = 1)", "layout(binding = 1) readonly buffer More { ivec4 more[]; };\nlayout(binding = 2)")
 PARAMETER = SHADER.replace("uint count;", "uint count; int extra;").replace("x * x", "x * x + extra")
 NUMBERS = range(-700, 701)
+LOOP_ONLY = "vksquare: square.comp: warning: .* = {} in main is right only if the shader loops. {}.*\n"
+
+
+def looping(elements):
+    return ONE_ELEMENT.partition("    int x = ")[0].replace("(i >=", f"(i * {elements} >=") + (
+        f"for (uint k = i * {elements}; k < (i + 1) * {elements}; k++)"
+        "squares[k] = numbers[k] * numbers[k]; }")
 
 
 def sized(text, size):
@@ -32,8 +39,8 @@ class Edits(ProjectTest):
                 (self.source / file).write_text(text)
         return self.make("--target", "vksquare", check=check)
 
-    def check_demo(self, gives, note=""):
-        result = succeed([self.build / "vksquare"])
+    def check_demo(self, gives, note="", profile=None):
+        result = succeed([self.build / "vksquare"], profile=profile)
         self.assertEqual(result.out.split()[-1000:], [str(gives(x)) for x in range(1000)])
         self.assertRegex(result.err, rf"\A{note}device: .*\n\Z")
 
@@ -43,14 +50,34 @@ class Edits(ProjectTest):
         self.assertRegex(result.err, rf"\Avksquare: {message}.*\n\Z")
 
     def check_other_shapes(self):
-        for text, numbers in [(sized(SHADER, "local_size_x = 1"), (1, 4)), (ONE_ELEMENT, (128, 1)),
-                              (sized(SHADER, "local_size_x_id = 5"), (1, 4)),
-                              (sized(SHADER, "local_size_x = 8, local_size_x_id = 0"), None)]:
+        resized = "vksquare: the workgroup_size in main no longer fits square.comp, .* takes 1\\..*\n"
+        for text, note in [(sized(SHADER, "local_size_x = 1"), resized),
+                           (sized(SHADER, "local_size_x_id = 5"), resized),
+                           (sized(SHADER, "local_size_x = 8, local_size_x_id = 0"), ""),
+                           (ONE_ELEMENT, LOOP_ONLY.format(4, "In case it does not"))]:
             self.edit(text)
-            note = "vksquare: .*no longer fit.*_size = %d and .*_invocation = %d.*\n"
-            self.check_demo(lambda x: x * x, note % numbers if numbers else "")
+            self.check_demo(lambda x: x * x, note, "phone,guard")
             self.assertEqual(succeed([self.build / "vksquare", "-"], stdin=lines(NUMBERS)).out,
                              lines(x * x for x in NUMBERS), text)
+
+    def check_a_shader_that_loops(self):
+        for elements in [8, 48]:  # the second divides neither the demo's count nor a batch
+            self.edit(looping(elements), ("_invocation = 4,", f"_invocation = {elements},"))
+            self.check_demo(lambda x: x * x, LOOP_ONLY.format(elements, "In case it does not"), "phone,guard")
+        (self.folder / "threes").write_text("3\n" * BATCH)
+        result = succeed([self.build / "vksquare", self.folder / "threes"], profile="guard")
+        self.assertEqual(result.out, "9\n" * BATCH)
+
+    def check_more_entries_than_some_devices_have_invocations(self):
+        last_only = ("0; i < count; i++)\n        printf", "count - 1; i < count; i++)\n        printf")
+        for text, profile, outcome in [(looping(4), "minimum-limits,guard", "If it does not, part of"),
+                                       (ONE_ELEMENT, "large-limits,guard", "In case it does not")]:
+            self.edit(text, ("count = 1000;", "count = 10000000;"), last_only)
+            result = succeed([self.build / "vksquare"], profile=profile, validate=False)
+            self.assertEqual(result.out, f"input:  9999999\noutput: {9999999**2 % 2**32}\n")
+            self.assertRegex(result.err, rf"\A{LOOP_ONLY.format(4, outcome)}device: .*\n\Z")
+        self.edit(SHADER, ("count = 1000;", "count = 33554432;"))
+        self.check_refused("the device's maxComputeWorkGroupCount .*lower capacity, or raise workgroup_size")
 
     def check_right_numbers_get_no_note(self):
         self.edit(CUBES, (".workgroup_size = 128,", ".workgroup_size = 64,"),
@@ -93,6 +120,8 @@ class Edits(ProjectTest):
         self.copy_vksquare(self.source)
         self.configure("-GNinja", "-DCMAKE_BUILD_TYPE=Debug")
         self.check_other_shapes()
+        self.check_a_shader_that_loops()
+        self.check_more_entries_than_some_devices_have_invocations()
         self.check_right_numbers_get_no_note()
         self.check_what_main_does_not_pass()
         self.check_another_shader()

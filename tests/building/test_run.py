@@ -112,6 +112,16 @@ class RunScript(ProjectTest):
         for command in ["'the source/run'", "'the source/build/vksquare' --staged --device 0"]:
             self.assertEqual(self.shell(command).out, "input:  0 1 2\noutput: 0 1 4\n")
         self.assertRegex(self.shell("'the source/run'").err, r"\Adevice: .*\n\Z")
+
+        shader = self.source / "shaders/square.comp"
+        right = shader.read_text()
+        shader.write_text(right.replace("ivec4", "ivec3"))
+        for command in ["cmake --build 'the source/build' --target vksquare", "'the source/run'",
+                        "CLICOLOR_FORCE=1 'the source/run'", "'the source/run' 3"]:
+            self.assertIn("in Input, each entry takes 16 bytes", " ".join(self.shell(command).err.split()))
+        shader.write_text(right)
+        self.assertRegex(self.shell("'the source/run'").err, r"\Adevice: .*\n\Z")
+
         result = self.shell("cd 'the source' && glslang -V --vn square_spirv -o src/square.spv.h "
                             "shaders/square.comp && ./run")
         self.assertIn(f"{self.source}/src/square.spv.h hides the header", result.err)

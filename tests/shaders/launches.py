@@ -78,6 +78,10 @@ SIZES = {
     "length_zero": Launch(QUARTER, "1 a4 c1=2", says=EMPTY),
     "length_negative": Launch(QUARTER, "1 a4 c1=-8", says=EMPTY),
     "narrow_length": Launch(NARROW, "1 a4 c1=-1", says=EMPTY, needs="Int16"),
+    "half_constant": Launch(
+        f"{extensions('EXT_shader_explicit_arithmetic_types')} {out(0, 'float')}"
+        "layout(constant_id = 1) const float16_t H = 1.0hf; void main() { o[0] = H; }",
+        "1 a4 c1=2", says="constant 1 is a 16-bit float, which cannot be given", needs="Float16"),
     "selected": Launch(SELECTED, "1 a4 c2=0", says=r"SharedMemorySize is \d+, but 200000", options=FOR_1_2),
     "selected_wide": Launch(SELECTED, "1 a4", says=r"SharedMemorySize is \d+, but 400000", options=FOR_1_2),
     "pushed_matrices": Launch(f"{out(0, 'float')} layout(push_constant) uniform P {{ mat2x3 m[2]; }};"
