@@ -536,13 +536,25 @@ static bool has_constant(const GpuConstantTable *table, uint32_t id) {
     return false;
 }
 
+// To learn why a value was not taken, try 0. It is written out for any constant that exists, and
+// has a size unless that is a 16-bit float.
+static VkResult refuse_constant(const GpuFacts *facts, uint32_t id, double value) {
+    uint64_t bytes = UINT64_MAX;
+    size_t size = facts->for_kernels->encode_constant(id, 0, &bytes);
+    if (bytes == UINT64_MAX)
+        GPU_REFUSE("%s: the shader has no constant %u", facts->name, id);
+    if (size == 0)
+        GPU_REFUSE("%s: constant %u is a 16-bit float, which cannot be given", facts->name, id);
+    GPU_REFUSE("%s: the type of constant %u cannot hold %.15g", facts->name, id, value);
+}
+
 static VkResult add_constant(GpuConstantTable *table, const GpuFacts *facts, uint32_t id,
                              double value) {
     if (has_constant(table, id))
         GPU_REFUSE("%s: constant %u is given twice", facts->name, id);
     size_t size = facts->for_kernels->encode_constant(id, value, &table->values[table->count]);
     if (size == 0)
-        GPU_REFUSE("%s: the shader has no constant %u for %g", facts->name, id, value);
+        return refuse_constant(facts, id, value);
     VkSpecializationMapEntry entry = {id, table->count * (uint32_t)sizeof(uint64_t), size};
     table->entries[table->count++] = entry;
     return VK_SUCCESS;
@@ -701,11 +713,17 @@ static inline void gpu_zero(GpuStream *stream, GpuArray *array) {
     keep_failure(stream, queue_zero(stream, array));
 }
 
+// Lavapipe crashes on a region of 2 GiB, so a large copy goes as several.
 static void record_copy(const GpuStream *stream, const GpuArray *to, const GpuArray *from,
                         size_t size) {
-    VkBufferCopy region = {.srcOffset = from->offset, .dstOffset = to->offset, .size = size};
-    vkCmdCopyBuffer(stream->commands, from->storage->buffer.handle, to->storage->buffer.handle, 1,
-                    &region);
+    const VkDeviceSize most = 1 << 30;
+    for (VkDeviceSize done = 0; done < size; done += most) {
+        VkBufferCopy region = {.srcOffset = from->offset + done,
+                               .dstOffset = to->offset + done,
+                               .size = size - done < most ? size - done : most};
+        vkCmdCopyBuffer(stream->commands, from->storage->buffer.handle, to->storage->buffer.handle,
+                        1, &region);
+    }
 }
 
 static VkResult queue_copy(GpuStream *stream, const GpuArray *to, const GpuArray *from,

@@ -217,5 +217,5 @@ int main(int argc, char **argv) {
         CASE(at_the_limits),     CASE(not_open),
         CASE(filled_by_hand),    CASE(larger_than_the_heap),
     };
-    return run_case(cases, sizeof cases / sizeof cases[0], argv[argc > 0]);
+    return run_case(cases, sizeof cases / sizeof cases[0], argc, argv);
 }

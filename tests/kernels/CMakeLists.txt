@@ -1,5 +1,17 @@
-add_executable(kernel-cases main.c features.c log.c order.c random.c refusals.c shaders.c
-                            timing.c transfers.c)
+set(sources copies.c features.c log.c order.c random.c refusals.c shaders.c timing.c transfers.c)
+add_executable(kernel-cases main.c ${sources})
+
+# To define a case is to register it.
+set(cases "")
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} definitions REGEX "^void [a-z0-9_]+\\(void\\) {$")
+  string(REGEX REPLACE "void ([a-z0-9_]+)[^;]*;?" "LISTED(\\1)\n" definitions "${definitions}")
+  string(APPEND cases "${definitions}")
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+file(GENERATE OUTPUT case_list.h CONTENT "${cases}")
+target_include_directories(kernel-cases PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+
 target_link_libraries(kernel-cases PRIVATE vksquare::gpu)
 foreach(name step bias reverse grid settings many picture)
   vksquare_add_shader(kernel-cases ${name}.comp)

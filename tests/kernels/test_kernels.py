@@ -12,6 +12,7 @@ TRANSFERS = ["small_writes_cost_no_wait", "large_transfers", "slices_of_host_arr
              "idle_arrays_cost_nothing", "small_writes_need_no_staging", "read_into_itself"]
 SHADERS = ["exact_sizes", "three_dimensions", "constants_and_uniforms"]
 TYPES = ["bytes", "shorts", "halves", "doubles", "longs", "packed"]
+ON_A_GPU = os.environ.get("VKSQUARE_DRIVER") == "system"
 
 
 def run_case(case, **options):
@@ -30,13 +31,25 @@ class AnyDriver(unittest.TestCase):
     def test_random_commands(self):
         self.assertEqual(messages("random_commands"), [])
 
-    @unittest.skipUnless(os.environ.get("VKSQUARE_DRIVER") == "system", "it takes a GPU")
+    @unittest.skipUnless(ON_A_GPU, "it takes a GPU")
     def test_random_commands_at_length(self):
         self.assertEqual(messages("random_commands_at_length"), [])
 
     def test_transfers(self):
         for case in [*TRANSFERS, "submit_does_not_wait"]:
             self.assertEqual(messages(case), [], case)
+
+    def test_a_large_copy_goes_in_regions_of_1_gib(self):
+        gib = 2**30
+        copies = [[1], [gib], [gib, 1], [gib, gib], [gib, gib, gib, 5]]
+        expected = [f"{3 + i * gib} {(2 + i) * gib} {size}"
+                    for sizes in copies for i, size in enumerate(sizes)]
+        self.assertEqual(run_case("regions_of_large_copies").out.splitlines(), expected)
+
+    @unittest.skipUnless(ON_A_GPU or "VKSQUARE_LIBRARY_PATH" in os.environ,
+                         "it takes 4 GiB, so of the stacks on a CPU only tests/stacks/current runs it")
+    def test_a_copy_of_2_gib(self):
+        self.assertEqual(messages("copy_of_2_gib"), [])
 
     def test_timing(self):
         self.assertEqual(messages("timed_launches"), ["step.comp: the launch has no array for binding 1"])
@@ -82,8 +95,9 @@ class AnyDriver(unittest.TestCase):
 
     def test_bad_kernels(self):
         self.assertEqual(messages("bad_kernels"), [
-            *(f"settings.comp: the shader has no constant {number} for {value}" for number, value in [
-                (2, "1"), (0, "1.5"), (0, "-1"), (0, "4.29497e+09"), (1, "2.14748e+09"), (9, "2")]),
+            "settings.comp: the shader has no constant 2",
+            *(f"settings.comp: the type of constant {number} cannot hold {value}"
+              for number, value in [(0, 1.5), (0, -1), (0, 2**32), (1, 2**31), (9, 2)]),
             "settings.comp: constant 0 is given twice",
             "settings.comp: a kernel takes at most 64 constants",
             "step.comp: a workgroup must be at least 1 invocation along each axis",
@@ -113,9 +127,8 @@ class Strict(unittest.TestCase):
 
     def test_random_commands_on_every_profile(self):
         for profile in PROFILES:
-            self.assertEqual([line for line in messages("random_commands",
-                                                        profile) if "guard is off" not in line],
-                             [], profile)
+            said = messages("random_commands", profile)
+            self.assertEqual([line for line in said if "guard is off" not in line], [], profile)
 
     def test_a_clock_that_wraps_and_no_clock(self):
         for profile, said in [("wrapping-timestamps", "timed\n"), ("no-timestamps", "no clock\n")]:
@@ -167,8 +180,8 @@ class Strict(unittest.TestCase):
                          ["Int8", "Int16", "Float16", "Float64", "Int64"])
 
     def test_refusals_name_the_limit(self):
-        said = messages("over_the_limits", "nvidia,minimum-limits") + messages("many_arrays",
-                                                                               "minimum-limits")
+        said = messages("over_the_limits", "nvidia,minimum-limits")
+        said += messages("many_arrays", "minimum-limits")
         pattern = r"the device's (\w+) is (\d+), but (\d+) is needed for (?:\w+\.comp|a buffer)"
         self.assertEqual([re.fullmatch(pattern, line).groups() for line in said], [
             ("maxComputeWorkGroupInvocations", "128", "129"),

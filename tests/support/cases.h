@@ -24,9 +24,10 @@ typedef struct Case {
 #define CASE(function) {#function, function}
 // clang-format on
 
-static inline int run_case(const Case *cases, size_t count, const char *name) {
-    for (size_t i = 0; name && i < count; i++) {
-        if (strcmp(cases[i].name, name) == 0) {
+// Runs the one that the program's argument names.
+static inline int run_case(const Case *cases, size_t count, int argc, char **argv) {
+    for (size_t i = 0; argc == 2 && i < count; i++) {
+        if (strcmp(cases[i].name, argv[1]) == 0) {
             cases[i].run();
             return 0;
         }

@@ -15,7 +15,7 @@ int main(int argc, char **argv) {
         }
     }
     open_instance();
-    int status = run_case(cases, count, argv[argc > 0]);
+    int status = run_case(cases, count, argc, argv);
     close_rig();
     return status;
 }
