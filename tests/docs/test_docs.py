@@ -84,17 +84,17 @@ class Docs(unittest.TestCase):
 
     def test_size_claims(self):
         def size(text):
-            return f"{len(code_lines(text)):,}"
+            return f"{round(len(code_lines(text)), -2):,}"
 
         def lines(*patterns):
             files = [file for pattern in patterns for file in ROOT.glob(pattern)]
             text = "".join(file.read_text() for file in files)
-            return f"{round(len(code_lines(re.sub(r'(?m)^ *# .*', '', text))), -2):,}"
+            return size(re.sub(r"(?m)^ *# .*", "", text))
 
         lesson, appendix = MAIN.split("// Appendix:")
         prose = " ".join(README.split())
-        self.assertIn(f"are {size(lesson)} lines of code", prose)
-        self.assertIn(f"appendix of {size('//' + appendix)} ", prose)
+        self.assertIn(f"are about {size(lesson)} lines of code", prose)
+        self.assertIn(f"appendix of about {size('//' + appendix)} ", prose)
         for part, patterns in [("src/kernels.h", ["src/kernels.h"]), ("src/cli", ["src/cli/**/*.[ch]"]),
                                ("shaders/embed.cmake", ["shaders/embed.cmake"])]:
             self.assertRegex(README, rf"\({part}\) \|.*\| {lines(*patterns)} \|")
