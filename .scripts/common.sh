@@ -160,14 +160,14 @@ build_tests() {
     locked "$into" configure_and_build "$from" "$into" "" "$@" -DVKSQUARE_BUILD_TESTS=ON
 }
 
-# ensure_test_build SOURCE [TARGETS]: builds those, or all the tests, unless VKSQUARE_BUILD names a
-# build that is ready.
+# ensure_test_build SOURCE BUILD [TARGETS]: builds those, or all the tests, unless VKSQUARE_BUILD
+# names a build that is ready.
 ensure_test_build() {
     [ -z "${VKSQUARE_BUILD:-}" ] || return 0
     need_test_tools
-    [ -e "$1/build/kernel-cases" ] || echo "Building the test programs in $1/build" >&2
-    locked "$1/build" configure_and_build "$1" "$1/build" "${2:-}" -DVKSQUARE_BUILD_TESTS=ON
-    export VKSQUARE_BUILD="$1/build"
+    [ -e "$2/kernel-cases" ] || echo "Building the test programs in $2" >&2
+    locked "$2" configure_and_build "$1" "$2" "${3:-}" -DVKSQUARE_BUILD_TESTS=ON
+    export VKSQUARE_BUILD="$2"
 }
 
 # run_tests BUILD [CTest options]

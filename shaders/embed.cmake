@@ -7,7 +7,7 @@
 # For saxpy.comp, saxpy.hlsl or a ready saxpy.spv, the target can then include "saxpy.spv.h". That
 # defines SAXPY_SHADER, an initialiser for the GpuShader of main.c.
 #
-# Vulkan never compares a shader with what the host gives it, so we read the compiled module: its
+# A driver never compares a shader with what the host gives it, so we read the compiled module: its
 # bindings, push constants, workgroup, shared memory and capabilities. The build only writes these
 # down. It is gpu_open, or kernels.h, that refuses a shader which does not fit.
 #
@@ -432,7 +432,7 @@ function(read_decorations declarations)
   endforeach()
 endfunction()
 
-# The host may change a specialisation constant, and with it the workgroup or an array's length. So a
+# The host may change a specialization constant, and with it the workgroup or an array's length. So a
 # number is a `formula`: a plain number if we know it, or else n[k], which the header works out by
 # one line of C. A formula names its parts and never repeats them, so none grows with the module.
 function(note_formula name expression)
@@ -1501,7 +1501,7 @@ static inline uint64_t vksquare_cut(uint64_t value, size_t size) {
     return value & (UINT64_MAX >> (64 - 8 * size));
 }
 
-// What the host passes for a specialisation constant, or else its default.
+// What the host passes for a specialization constant, or else its default.
 static inline uint64_t vksquare_constant(const VkSpecializationInfo *constants, uint32_t id,
                                          uint64_t value) {
     for (uint32_t i = 0; i < constants->mapEntryCount; i++) {
@@ -1686,7 +1686,7 @@ function(write_encode_constant result)
   set(${result} "${body}    return 0;\n" PARENT_SCOPE)
 endfunction()
 
-# my-k.comp and my_k.comp both give MY_K_SHADER. The guard is by file, so that the clash is seen.
+# my-k.comp and my_k.comp both give MY_K_SHADER. The include guard is by file, so the clash shows.
 set(TEMPLATE [[
 // Written by vksquare_add_shader. Edit the shader, not this file.
 #ifndef VKSQUARE_SHADER_@hash@

@@ -13,11 +13,11 @@
 //   if (gpu_read(&stream, cells, plate, size) == VK_SUCCESS) ...
 //   gpu_disconnect(&stream);                            // frees whatever is left
 //
-// There is one rule: commands take effect in order. A failure is remembered, and what follows is
-// skipped, until gpu_read or gpu_wait returns it.
+// There are two rules. First, commands take effect in order. A failure is remembered, and what
+// follows is skipped, until gpu_read or gpu_wait returns it.
 //
-// A host array, which you fill and read in place, saves a copy and adds a second rule: from a
-// command that names it, or a slice of it, until the next wait, the host must leave it all alone.
+// The second is for a host array, which you fill and read in place to save a copy. From a command
+// that names it, or a slice of it, until the next wait, the host must leave it all alone.
 //
 // Read main.c first. This file is made of its steps, and adds what it takes to keep those rules.
 
@@ -49,7 +49,7 @@ enum {
     GPU_MAX_BINDINGS = 1024,
 };
 
-// The two stages that our commands run in, the shader and the copier, and how they write.
+// A stage mask of the pipeline stages that our commands run in, and an access mask of their writes.
 enum { GPU_STAGES = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT };
 enum { GPU_WRITES = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT };
 
@@ -101,7 +101,7 @@ typedef struct GpuStorage {
     struct GpuStorage *next_in_use;
 } GpuStorage;
 
-// A specialisation constant. The value is converted to the type that the shader declares.
+// A specialization constant. The value is converted to the type that the shader declares.
 typedef struct GpuConstant {
     uint32_t id;
     double value;
@@ -109,7 +109,7 @@ typedef struct GpuConstant {
 
 typedef struct GpuKernel {
     GpuLink link;
-    uint32_t workgroup[3]; // for the caller: its size in invocations, once specialised
+    uint32_t workgroup[3]; // for the caller: its size in invocations, once specialized
     uint64_t launches;     // for the caller: how many launches gpu_profile has timed
     double seconds;        // for the caller: and how long the device took for them
     VkDevice device;
@@ -120,19 +120,20 @@ typedef struct GpuKernel {
     bool told_of_bindings, told_of_unwritten;
 } GpuKernel;
 
-// A batch cannot be touched while it runs, nor can what its commands refer to. So there are two of
-// each, and the host fills one lane while the device runs the other.
-typedef struct GpuLane {
+// A batch cannot be touched while it runs, nor can what its commands refer to. So there are two
+// sets of all that: the host fills one while the device runs the other. This is double buffering,
+// with up to two batches in flight.
+typedef struct GpuSubmission {
     GpuBatch batch;
     VkDescriptorPool descriptor_pool;
-    GpuArray *staging; // a host array for the bytes of gpu_write and gpu_read, made at first use
+    GpuArray *staging; // the staging buffer of gpu_write and gpu_read, made at first use
     bool is_running;
     VkQueryPool timestamps;      // two for each timed launch, also made at first use
     GpuKernel *timed[GPU_BATCH]; // whose launches those are
     uint32_t timed_count;
-} GpuLane;
+} GpuSubmission;
 
-// Never copy a stream: two of them would record into the same lanes. Pass a pointer.
+// Never copy a stream: two of them would record into the same command buffers. Pass a pointer.
 typedef struct GpuStream {
     struct {
         GpuInfo info;
@@ -141,12 +142,12 @@ typedef struct GpuStream {
     VkDevice device;
     VkQueue queue;
     GpuFeature features[GPU_MAX_FEATURES];
-    GpuLane lanes[2];
-    uint32_t lane;            // the one that is being filled
-    VkCommandBuffer commands; // that lane's
+    GpuSubmission submissions[2];
+    uint32_t current;         // the one that is being filled
+    VkCommandBuffer commands; // its command buffer
     const GpuKernel *bound;   // the last that was launched in it
     uint32_t recorded;        // how much of its batch is taken
-    size_t staged;            // and of its staging array
+    size_t staged;            // and of its staging buffer
     uint64_t phase;           // goes up by one at each barrier
     GpuLink *arrays, *kernels;
     uint32_t array_count;
@@ -165,7 +166,7 @@ static void keep_failure(GpuStream *stream, VkResult result) {
 
 static VkResult check_stream(const GpuStream *stream) {
     GPU_TRY(stream->failure);
-    if (!stream->lanes[1].batch.fence) // the last thing that gpu_connect makes
+    if (!stream->submissions[1].batch.fence) // the last thing that gpu_connect makes
         GPU_REFUSE("the stream is not connected");
     return VK_SUCCESS;
 }
@@ -193,7 +194,7 @@ static void choose_family(GpuStream *stream) {
 
 // Each launch gets a descriptor set of its own, as one that is in use cannot be changed. The pool
 // holds 16 arrays for each command, and the most that one last launch can have.
-static VkResult create_lane(VkDevice device, int32_t family, GpuLane *lane) {
+static VkResult create_submission(VkDevice device, int32_t family, GpuSubmission *submission) {
     const uint32_t count = 16 * GPU_BATCH + GPU_MAX_BINDINGS;
     VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, count},
                                     {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, count}};
@@ -203,8 +204,8 @@ static VkResult create_lane(VkDevice device, int32_t family, GpuLane *lane) {
                                             .pPoolSizes = sizes};
     VkDescriptorPool pool;
     GPU_VK_TRY(vkCreateDescriptorPool(device, &pool_info, NULL, &pool));
-    lane->descriptor_pool = pool;
-    return create_batch(device, family, &lane->batch);
+    submission->descriptor_pool = pool;
+    return create_batch(device, family, &submission->batch);
 }
 
 static VkResult connect_stream(GpuStream *stream, const char *wanted) {
@@ -213,8 +214,8 @@ static VkResult connect_stream(GpuStream *stream, const char *wanted) {
     GPU_TRY(pick_device(&stream->instance, wanted, info));
     choose_family(stream);
     GPU_TRY(create_device_with_extras(stream));
-    GPU_TRY(create_lane(stream->device, info->family, &stream->lanes[0]));
-    return create_lane(stream->device, info->family, &stream->lanes[1]);
+    GPU_TRY(create_submission(stream->device, info->family, &stream->submissions[0]));
+    return create_submission(stream->device, info->family, &stream->submissions[1]);
 }
 
 // `device` is as in a GpuConfig. Call gpu_disconnect afterwards, whatever the result.
@@ -226,17 +227,18 @@ static inline VkResult gpu_connect(GpuStream *stream, const char *device) {
 }
 
 // ================================================================================================
-// 2. Submitting and waiting: two lanes that take turns, and main.c's step 6
+// 2. Submitting and waiting: double buffering, and main.c's step 6
 // ================================================================================================
 
-// Hands the batch to the device, and turns to the other lane.
-static VkResult submit_lane(GpuStream *stream) {
-    GpuLane *lane = &stream->lanes[stream->lane];
+// Hands the batch to the device, and starts on the other.
+static VkResult submit_current(GpuStream *stream) {
+    GpuSubmission *submission = &stream->submissions[stream->current];
+    const GpuArray *staging = submission->staging;
     if (stream->staged > 0)
-        GPU_VK_TRY(vkFlushMappedMemoryRanges(stream->device, 1, &lane->staging->storage->mapping));
-    GPU_TRY(submit_commands(stream->device, stream->queue, &lane->batch));
-    lane->is_running = true;
-    stream->lane = 1 - stream->lane;
+        GPU_VK_TRY(vkFlushMappedMemoryRanges(stream->device, 1, &staging->storage->mapping));
+    GPU_TRY(submit_commands(stream->device, stream->queue, &submission->batch));
+    submission->is_running = true;
+    stream->current = 1 - stream->current;
     stream->recorded = 0;
     stream->staged = 0;
     return VK_SUCCESS;
@@ -248,34 +250,35 @@ static VkResult submit_for_host(GpuStream *stream) {
         return VK_SUCCESS;
     record_barrier(stream->commands, GPU_STAGES, GPU_WRITES, VK_PIPELINE_STAGE_HOST_BIT,
                    VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
-    return submit_lane(stream);
+    return submit_current(stream);
 }
 
 // For gpu_profile, in part 7.
-static VkResult collect_times(const GpuStream *stream, GpuLane *lane);
+static VkResult collect_times(const GpuStream *stream, GpuSubmission *submission);
 
 // A thread that sleeps on a fence takes longer to wake than a small launch takes to run. So we poll
 // for about half a millisecond first, unless the device is the CPU, and needs the core itself. A
 // wait with a timeout of 0 is a poll, and on NVIDIA is a little quicker than vkGetFenceStatus.
-static VkResult wait_for_lane(const GpuStream *stream, GpuLane *lane) {
-    if (!lane->is_running)
+static VkResult wait_for_submission(const GpuStream *stream, GpuSubmission *submission) {
+    if (!submission->is_running)
         return VK_SUCCESS;
-    lane->is_running = false;
+    submission->is_running = false;
     bool is_cpu = stream->gpu.info.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     VkResult result = VK_TIMEOUT;
     for (uint32_t polls = is_cpu ? 0 : 400; polls > 0 && result == VK_TIMEOUT; polls--)
-        result = vkWaitForFences(stream->device, 1, &lane->batch.fence, VK_TRUE, 0);
+        result = vkWaitForFences(stream->device, 1, &submission->batch.fence, VK_TRUE, 0);
     if (result == VK_TIMEOUT)
-        result = vkWaitForFences(stream->device, 1, &lane->batch.fence, VK_TRUE, UINT64_MAX);
+        result = vkWaitForFences(stream->device, 1, &submission->batch.fence, VK_TRUE, UINT64_MAX);
     GPU_TRY(check_call(result, "vkWaitForFences"));
-    return collect_times(stream, lane);
+    return collect_times(stream, submission);
 }
 
 // Barrier, fence, invalidate.
 static VkResult finish_commands(GpuStream *stream) {
     GPU_TRY(submit_for_host(stream));
-    GPU_TRY(wait_for_lane(stream, &stream->lanes[stream->lane])); // the older of the two
-    GPU_TRY(wait_for_lane(stream, &stream->lanes[1 - stream->lane]));
+    // The one that would be filled next is the older of the two.
+    GPU_TRY(wait_for_submission(stream, &stream->submissions[stream->current]));
+    GPU_TRY(wait_for_submission(stream, &stream->submissions[1 - stream->current]));
     stream->phase++; // no later command can overlap these, so this is as good as a barrier
 
     // Only the arrays that were used: an invalidate throws away host writes that were not flushed.
@@ -286,7 +289,8 @@ static VkResult finish_commands(GpuStream *stream) {
     return VK_SUCCESS;
 }
 
-// A refusal leaves the commands before it sound, so they still run. Any other failure is for good.
+// After a refusal, the commands before it still run, and the stream can be used again. After any
+// other failure, all that can be done with the stream is to disconnect it.
 static bool is_stream_sound(const GpuStream *stream) {
     return stream->failure == VK_SUCCESS || stream->failure == GPU_REFUSED;
 }
@@ -314,10 +318,11 @@ static inline VkResult gpu_wait(GpuStream *stream) {
 }
 
 // ================================================================================================
-// 3. Keeping the order: a barrier wherever data flows from one command to another
+// 3. Keeping the order: a pipeline barrier wherever data flows from one command to another
 // ================================================================================================
 // Left alone, commands may run at once, and in any order. That is fast, and is harmless unless two
-// of them share an array and one of the two writes it. Those are the three hazards:
+// of them share an array and one of the two writes it. That is a race, and there are three kinds,
+// which Vulkan calls hazards:
 //
 //   read after write     the second may read what the first has yet to write
 //   write after write    the first one's value may land last
@@ -347,7 +352,7 @@ static void keep_order(GpuStream *stream, const GpuAccess *accesses, uint32_t co
     for (uint32_t i = 0; i < count; i++)
         needs_barrier |= is_hazard(accesses[i], stream->phase);
     if (needs_barrier) {
-        // VK_ACCESS_MEMORY_READ_BIT and its twin are shorter, but cost twice as much on NVIDIA.
+        // VK_ACCESS_MEMORY_READ_BIT and _WRITE_BIT are shorter, but cost twice as much on NVIDIA.
         VkAccessFlags reads =
             VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
         record_barrier(stream->commands, GPU_STAGES, GPU_WRITES, GPU_STAGES, reads | GPU_WRITES);
@@ -372,19 +377,19 @@ static VkResult hand_to_device(GpuStream *stream, GpuStorage *storage) {
     return GPU_VK_CHECK(vkFlushMappedMemoryRanges(storage->device, 1, &storage->mapping));
 }
 
-// Every command starts here. It gets room in a batch, and `staging_size` bytes of that lane's
-// staging array, and comes after whatever it must. A full batch goes to the device, so the device
+// Every command starts here. It gets room in a batch, and `staging_size` bytes of that batch's
+// staging buffer, and comes after whatever it must. A full batch goes to the device, so the device
 // always has work in hand, and the host is never more than two batches ahead.
 static VkResult begin_command(GpuStream *stream, const GpuAccess *accesses, uint32_t count,
                               size_t staging_size) {
     if (stream->recorded >= GPU_BATCH || stream->staged + staging_size > GPU_STAGING_SIZE)
-        GPU_TRY(submit_lane(stream));
+        GPU_TRY(submit_current(stream));
     if (stream->recorded == 0) {
-        GpuLane *lane = &stream->lanes[stream->lane];
-        GPU_TRY(wait_for_lane(stream, lane));
-        GPU_VK_TRY(vkResetDescriptorPool(stream->device, lane->descriptor_pool, 0));
-        GPU_TRY(begin_commands(stream->device, &lane->batch));
-        stream->commands = lane->batch.commands;
+        GpuSubmission *submission = &stream->submissions[stream->current];
+        GPU_TRY(wait_for_submission(stream, submission));
+        GPU_VK_TRY(vkResetDescriptorPool(stream->device, submission->descriptor_pool, 0));
+        GPU_TRY(begin_commands(stream->device, &submission->batch));
+        stream->commands = submission->batch.commands;
         stream->bound = NULL;
     }
     stream->recorded += 1 + count / 16; // many arrays take the room of several commands
@@ -522,7 +527,7 @@ static inline bool gpu_supports(const GpuStream *stream, const GpuShader *shader
            !lacks_something(&stream->gpu.info, stream->features, "", shader, NULL, 0);
 }
 
-// Specialisation constants as Vulkan takes them: a table that says where each lies in some bytes.
+// Specialization constants as Vulkan takes them: a table that says where each lies in some bytes.
 typedef struct GpuConstantTable {
     VkSpecializationMapEntry entries[GPU_MAX_CONSTANTS + 1];
     uint64_t values[GPU_MAX_CONSTANTS + 1];
@@ -586,7 +591,7 @@ static VkResult lay_out_kernel(const VkPhysicalDeviceLimits *max, GpuKernel *ker
 }
 
 // Fills in the constants, which settles the workgroup and the other sizes, and compiles the shader.
-static VkResult specialise_kernel(const VkPhysicalDeviceLimits *limits, const GpuShader *shader,
+static VkResult specialize_kernel(const VkPhysicalDeviceLimits *limits, const GpuShader *shader,
                                   const GpuConstant *given, uint32_t count, GpuKernel *kernel) {
     const GpuFacts *facts = shader->facts;
     GpuConstantTable table = {.count = 0};
@@ -640,7 +645,7 @@ static VkResult add_kernel(GpuStream *stream, const GpuShader *shader, const Gpu
     add_link(&stream->kernels, &kernel->link);
 
     VkResult result =
-        specialise_kernel(&stream->gpu.info.properties.limits, shader, constants, count, kernel);
+        specialize_kernel(&stream->gpu.info.properties.limits, shader, constants, count, kernel);
     if (result != VK_SUCCESS) {
         destroy_kernel(stream, kernel);
         return result;
@@ -677,9 +682,9 @@ static inline void gpu_disconnect(GpuStream *stream) {
     VkDevice device = stream->device;
     if (device) {
         for (uint32_t i = 0; i < 2; i++) {
-            destroy_batch(device, &stream->lanes[i].batch);
-            vkDestroyDescriptorPool(device, stream->lanes[i].descriptor_pool, NULL);
-            vkDestroyQueryPool(device, stream->lanes[i].timestamps, NULL);
+            destroy_batch(device, &stream->submissions[i].batch);
+            vkDestroyDescriptorPool(device, stream->submissions[i].descriptor_pool, NULL);
+            vkDestroyQueryPool(device, stream->submissions[i].timestamps, NULL);
         }
         vkDestroyDevice(device, NULL);
     }
@@ -764,18 +769,18 @@ static VkResult check_transfer(const GpuStream *stream, const GpuArray *array, c
     return VK_SUCCESS;
 }
 
-// The device cannot reach the caller's memory. So the bytes pass through the lanes' staging arrays,
+// The device cannot reach the caller's memory. So the bytes pass through the two staging buffers,
 // a piece at a time: the host copies one piece while the device copies another. This begins the
 // command that moves the next piece of the `left` bytes, and sets its place in staging.
 static VkResult begin_piece(GpuStream *stream, GpuAccess access, size_t left, GpuArray *piece) {
     for (uint32_t i = 0; i < 2; i++)
-        if (!stream->lanes[i].staging)
-            stream->lanes[i].staging = gpu_host_array(stream, GPU_STAGING_SIZE);
+        if (!stream->submissions[i].staging)
+            stream->submissions[i].staging = gpu_host_array(stream, GPU_STAGING_SIZE);
     GPU_TRY(stream->failure);
 
     size_t size = left < GPU_STAGING_SIZE ? left : (size_t)GPU_STAGING_SIZE;
     GPU_TRY(begin_command(stream, &access, 1, size));
-    const GpuArray *staging = stream->lanes[stream->lane].staging;
+    const GpuArray *staging = stream->submissions[stream->current].staging;
     GpuArray place = {.data = (char *)staging->data + stream->staged,
                       .size = size,
                       .storage = staging->storage,
@@ -897,9 +902,9 @@ static void warn_of_slips(GpuKernel *kernel, uint32_t array_count, const GpuAcce
 static VkResult bind_kernel(GpuStream *stream, const GpuKernel *kernel, const GpuAccess *accesses,
                             uint32_t count, const void *push) {
     const GpuPipeline *pipeline = &kernel->pipeline;
-    const GpuLane *lane = &stream->lanes[stream->lane];
+    const GpuSubmission *submission = &stream->submissions[stream->current];
     VkDescriptorSetAllocateInfo set_info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                            .descriptorPool = lane->descriptor_pool,
+                                            .descriptorPool = submission->descriptor_pool,
                                             .descriptorSetCount = 1,
                                             .pSetLayouts = &pipeline->set_layout};
     VkDescriptorSet set;
@@ -916,7 +921,7 @@ static VkResult bind_kernel(GpuStream *stream, const GpuKernel *kernel, const Gp
                                        .pBufferInfo = &target};
         vkUpdateDescriptorSets(kernel->device, 1, &update, 0, NULL);
     }
-    VkCommandBuffer commands = lane->batch.commands;
+    VkCommandBuffer commands = submission->batch.commands;
     if (stream->bound != kernel)
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
     stream->bound = kernel;
@@ -1014,43 +1019,46 @@ static inline bool gpu_profile(GpuStream *stream, bool on) {
 // A timestamp is a kind of query: a command that leaves a number in a pool, for the host to fetch.
 static VkResult record_timed_dispatch(GpuStream *stream, GpuKernel *kernel,
                                       const uint32_t *groups) {
-    GpuLane *lane = &stream->lanes[stream->lane];
-    if (!lane->timestamps) {
+    GpuSubmission *submission = &stream->submissions[stream->current];
+    if (!submission->timestamps) {
         VkQueryPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                            .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                            .queryCount = 2 * GPU_BATCH};
         VkQueryPool pool;
         GPU_VK_TRY(vkCreateQueryPool(stream->device, &pool_info, NULL, &pool));
-        lane->timestamps = pool;
+        submission->timestamps = pool;
     }
-    if (lane->timed_count == 0) // a query must be reset before each use, even the first
-        vkCmdResetQueryPool(stream->commands, lane->timestamps, 0, 2 * GPU_BATCH);
+    if (submission->timed_count == 0) // a query must be reset before each use, even the first
+        vkCmdResetQueryPool(stream->commands, submission->timestamps, 0, 2 * GPU_BATCH);
 
     const VkPipelineStageFlagBits stage = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
-    vkCmdWriteTimestamp(stream->commands, stage, lane->timestamps, 2 * lane->timed_count);
+    const uint32_t query = 2 * submission->timed_count;
+    vkCmdWriteTimestamp(stream->commands, stage, submission->timestamps, query);
     vkCmdDispatch(stream->commands, groups[0], groups[1], groups[2]);
-    vkCmdWriteTimestamp(stream->commands, stage, lane->timestamps, 2 * lane->timed_count + 1);
-    lane->timed[lane->timed_count++] = kernel;
+    vkCmdWriteTimestamp(stream->commands, stage, submission->timestamps, query + 1);
+    submission->timed[submission->timed_count++] = kernel;
     stream->closed_phase = stream->phase; // or it would be charged for what ran beside it
     return VK_SUCCESS;
 }
 
 // For a batch that has finished. Its kernels still exist, because gpu_free_kernel waits first.
-static VkResult collect_times(const GpuStream *stream, GpuLane *lane) {
-    if (lane->timed_count == 0)
+static VkResult collect_times(const GpuStream *stream, GpuSubmission *submission) {
+    const uint32_t count = submission->timed_count;
+    if (count == 0)
         return VK_SUCCESS;
     uint64_t ticks[GPU_BATCH][2];
-    GPU_VK_TRY(vkGetQueryPoolResults(stream->device, lane->timestamps, 0, 2 * lane->timed_count,
+    GPU_VK_TRY(vkGetQueryPoolResults(stream->device, submission->timestamps, 0, 2 * count,
                                      sizeof ticks, ticks, sizeof(uint64_t),
                                      VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
     // The clock may have as few as 36 bits, and wrap. Masking the difference undoes that.
     uint64_t mask = UINT64_MAX >> (64 - stream->clock_bits);
     double seconds_per_tick = 1e-9 * stream->gpu.info.properties.limits.timestampPeriod;
-    for (uint32_t i = 0; i < lane->timed_count; i++) {
-        lane->timed[i]->launches++;
-        lane->timed[i]->seconds += seconds_per_tick * (double)((ticks[i][1] - ticks[i][0]) & mask);
+    for (uint32_t i = 0; i < count; i++) {
+        GpuKernel *kernel = submission->timed[i];
+        kernel->launches++;
+        kernel->seconds += seconds_per_tick * (double)((ticks[i][1] - ticks[i][0]) & mask);
     }
-    lane->timed_count = 0;
+    submission->timed_count = 0;
     return VK_SUCCESS;
 }
 

@@ -14,6 +14,9 @@
 //   direct:    gpu.input ------------------> shader ------------------> gpu.output
 //   staged:    gpu.input --copy--> local --> shader --> local --copy--> gpu.output
 //
+// The direct path is also known as zero-copy. On the staged path, gpu.input and gpu.output are
+// staging buffers, and the shader works on device-local buffers, in the device's own memory.
+//
 // To take the library alone, define VKSQUARE_NO_MAIN and include this file.
 
 #ifndef VKSQUARE_MAIN_C
@@ -55,7 +58,7 @@ typedef struct GpuConfig {
     uint32_t capacity;    // elements in each buffer
     uint32_t params_size; // bytes of the shader's own push constants, which follow `uint count`
     const char *device;   // an index, or part of a name or kind; NULL picks the best
-    bool staged;          // work in the device's own memory: pays if data is read more than once
+    bool staged;          // work in device-local memory: pays if data is read more than once
 } GpuConfig;
 
 // What each of the steps makes. The steps explain the fields, so for now skip ahead to Gpu. Most
@@ -91,6 +94,7 @@ typedef struct GpuPipeline {
     VkPipeline handle;
 } GpuPipeline;
 
+// A batch is the work that is submitted in one go.
 typedef struct GpuBatch {
     VkCommandPool pool;
     VkCommandBuffer commands;
@@ -109,15 +113,15 @@ typedef struct Gpu {
     VkDevice device;
     VkQueue queue;
     GpuBuffer host[GPU_MAX_INPUTS + 1];  // by binding: the inputs, then the output
-    GpuBuffer local[GPU_MAX_INPUTS + 1]; // their twins in device memory, when staged
+    GpuBuffer local[GPU_MAX_INPUTS + 1]; // a device-local buffer for each, when staged
     GpuPipeline pipeline;
     VkDescriptorPool descriptor_pool;
     VkDescriptorSet descriptor_set;
     GpuBatch batch;
 } Gpu;
 
-// The library is three functions. Open once, run for each batch of numbers that fits the buffers,
-// and always close. A call that can fail returns a VkResult, which is VK_SUCCESS if it did not.
+// The library is three functions. Open once, run each time that you have filled the buffers, and
+// always close. A call that can fail returns a VkResult, which is VK_SUCCESS if it did not.
 static inline VkResult gpu_open(Gpu *gpu, const GpuConfig *config);
 static inline VkResult gpu_run(Gpu *gpu, uint32_t count, const void *params);
 static inline void gpu_close(Gpu *gpu);
@@ -147,12 +151,12 @@ static void print_row(const char *label, const int32_t *numbers, uint32_t count)
 int main(int argc, char **argv) {
     const uint32_t count = 10;
 
-    // Vulkan never compares the numbers here with shaders/square.comp. Change them together.
+    // The driver never compares the numbers here with shaders/square.comp. Change them together.
     GpuShader shader = {
         .spirv = square_spirv,
         .spirv_size = sizeof square_spirv,
         .entry_point = "main",
-        .workgroup_size = 128,        // fills its blank, local_size_x_id = 0
+        .workgroup_size = 128,        // the shader gets this as local_size_x_id = 0
         .elements_per_invocation = 4, // each invocation takes one ivec4, which is four ints
     };
     GpuConfig config = {
@@ -160,7 +164,8 @@ int main(int argc, char **argv) {
         .input_count = 1, // its input is binding 0, and its output binding 1
         .capacity = count,
     };
-    // The command line has that comparison made. Given numbers, it squares those instead and exits.
+    // If the command line is built in, it checks those numbers against the shader. And if the user
+    // gave numbers to square, it squares those and exits.
     cli_before_open(argc, argv, &config);
 
     // Open: steps 1 to 4.
@@ -261,7 +266,8 @@ static VkResult check_call(VkResult result, const char *call) {
 
 static VkResult create_instance(GpuInstance *instance) {
     // Each call takes its arguments as a struct, tagged with its sType. Fields left out are zero.
-    // The version is the newest that we may use, not the least that we need: 1.1 will do.
+    // apiVersion is an upper limit: we promise to use nothing newer than Vulkan 1.3. A device with
+    // only Vulkan 1.1 still runs this program.
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .apiVersion = VK_MAKE_VERSION(1, 3, 0)};
     // Extensions are Vulkan's optional parts. Without this one and its flag, the loader hides
@@ -297,7 +303,7 @@ static VkResult create_instance(GpuInstance *instance) {
 }
 
 // ================================================================================================
-// 2. Device: choose a physical device, then open it and take a queue to submit work to
+// 2. Device: choose a physical device, open it as a logical device, and take a queue from that
 // ================================================================================================
 
 static GpuInfo describe_device(VkPhysicalDevice handle) {
@@ -418,9 +424,9 @@ static VkResult want_extension(GpuInfo *info, const char *name) {
     return check_call(result, "vkEnumerateDeviceExtensionProperties");
 }
 
-// A VkDevice is our own connection to the GPU, and owns every object made from here on. Its queues,
-// extensions and features cannot be added later, so we ask for them now. `more_features` is a pNext
-// chain of those that came after Vulkan 1.0, and may be empty.
+// A logical device, VkDevice, is our own connection to the physical one, and owns every object made
+// from here on. Its queues, extensions and features cannot be added later, so we ask for them now.
+// `more_features` is a pNext chain of those that came after Vulkan 1.0, and may be empty.
 static VkResult create_device(GpuInfo *info, const void *more_features, VkDevice *device,
                               VkQueue *queue) {
     // A device that lists the first, as MoltenVK's do, must have it on. The second lets a shader
@@ -429,7 +435,8 @@ static VkResult create_device(GpuInfo *info, const void *more_features, VkDevice
     GPU_TRY(want_extension(info, "VK_KHR_shader_non_semantic_info"));
 
     // Squaring needs no optional feature, but the next shader may: even doubles are off unless we
-    // ask. So we ask for what the device has, less the one that slows every access with a check.
+    // ask. So we ask for all that the device has, except robustBufferAccess. That one adds a bounds
+    // check to every access of a buffer, which costs time.
     VkPhysicalDeviceFeatures features;
     vkGetPhysicalDeviceFeatures(info->handle, &features);
     features.robustBufferAccess = VK_FALSE;
@@ -461,7 +468,8 @@ static VkResult create_device(GpuInfo *info, const void *more_features, VkDevice
 // 3. Buffers: a buffer is only a size and a purpose; its memory is allocated apart and bound to it
 // ================================================================================================
 
-// Drivers do not check their limits. What works beyond one here gives garbage on the next GPU.
+// Drivers do not check their limits. To go beyond one is undefined behaviour: it may work here, and
+// give garbage on the next GPU.
 static VkResult check_limit(const char *name, uint64_t limit, uint64_t needed, const char *user) {
     if (needed > limit)
         GPU_REFUSE("the device's %s is %" PRIu64 ", but %" PRIu64 " is needed for %s", name, limit,
@@ -470,7 +478,8 @@ static VkResult check_limit(const char *name, uint64_t limit, uint64_t needed, c
 }
 
 // A device has a few heaps of memory, and a table of memory types: ways to use one of the heaps.
-// Take the first type that has all these flags and has room. Plainer types are listed first.
+// Take the first type that has all these flags and has room. Vulkan lists a type before those that
+// have the same flags and more, so the first match has the fewest that we did not ask for.
 static VkResult allocate_memory(VkDevice device, const VkPhysicalDeviceMemoryProperties *table,
                                 const VkMemoryRequirements *needs, VkMemoryPropertyFlags flags,
                                 VkDeviceMemory *memory) {
@@ -498,8 +507,8 @@ static VkResult allocate_memory(VkDevice device, const VkPhysicalDeviceMemoryPro
     return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 
-// A buffer must declare every use. Ours may be a shader's storage or its small, read-only
-// ("uniform") settings, and either end of a copy.
+// A buffer must declare every use. Ours may be a storage buffer, a uniform buffer (a shader's
+// small, read-only settings), and the source or destination of a transfer, which is a copy.
 static VkResult create_buffer(VkDevice device, const GpuInfo *info, VkDeviceSize size,
                               VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred,
                               GpuBuffer *buffer) {
@@ -534,7 +543,7 @@ static void destroy_buffer(VkDevice device, const GpuBuffer *buffer) {
 }
 
 // A shader touches a whole ivec4 even if only one element of it counts, and an access that is
-// partly out of bounds is undefined. So pad to whole invocations, and to 16 bytes.
+// partly out of bounds is undefined behaviour. So pad to whole invocations, and to 16 bytes.
 static VkDeviceSize padded_size(const GpuShader *shader, uint32_t count) {
     uint64_t size = count * (uint64_t)sizeof(uint32_t);
     uint64_t step = 16 * (uint64_t)shader->elements_per_invocation; // a multiple of both
@@ -548,7 +557,7 @@ static VkResult create_buffers(VkDevice device, const GpuInfo *info, const VkDev
     // Coherent memory also passes our writes on to the device unasked, and every device has some.
     const VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
     const VkMemoryPropertyFlags coherent = visible | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    // The CPU's reads of uncached memory can be very slow, and NVIDIA and AMD list that kind first.
+    // On some devices the CPU reads uncached memory very slowly, and it is often listed first.
     // But cached can only be a preference: a Raspberry Pi has none.
     const VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
     uint32_t largest = info->properties.limits.maxStorageBufferRange;
@@ -563,7 +572,8 @@ static VkResult create_buffers(VkDevice device, const GpuInfo *info, const VkDev
     return VK_SUCCESS;
 }
 
-// On the staged path each has a twin in the device's own memory, which the host never touches.
+// On the staged path those are staging buffers. Each gets a device-local buffer of the same size,
+// which the host never touches.
 static VkResult create_twin(VkDevice device, const GpuInfo *info, const GpuBuffer *host,
                             GpuBuffer *local) {
     return create_buffer(device, info, host->size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0, local);
@@ -573,8 +583,8 @@ static VkResult create_twin(VkDevice device, const GpuInfo *info, const GpuBuffe
 // 4. Pipeline: the shader compiled for this device, and the arguments that it is called with
 // ================================================================================================
 
-// The layouts are the shader's prototype. It takes buffers, through a set of descriptors (think of
-// pointers), and push constants: a few bytes that travel by value with the commands.
+// The layouts are the shader's prototype. It takes storage buffers, through a descriptor set (think
+// of pointers), and push constants: a few bytes that travel by value with the commands.
 static VkResult create_layouts(VkDevice device, const VkDescriptorSetLayoutBinding *bindings,
                                uint32_t binding_count, uint32_t push_size, GpuPipeline *pipeline) {
     VkDescriptorSetLayoutCreateInfo set_info = {
@@ -600,7 +610,7 @@ static VkResult create_layouts(VkDevice device, const VkDescriptorSetLayoutBindi
     return VK_SUCCESS;
 }
 
-// A module only holds the SPIR-V. Making the pipeline is what turns it into the device's own code.
+// A shader module only holds the SPIR-V. Making the pipeline turns it into the device's own code.
 static VkResult compile_shader(VkDevice device, const GpuShader *shader,
                                const VkSpecializationInfo *constants, GpuPipeline *pipeline) {
     VkShaderModuleCreateInfo module_info = {
@@ -630,7 +640,7 @@ static VkResult compile_shader(VkDevice device, const GpuShader *shader,
     return check_call(result, "vkCreateComputePipelines");
 }
 
-// A specialisation constant is a blank in the SPIR-V, filled in before the driver compiles it.
+// A specialization constant is a value that the SPIR-V leaves open until the driver compiles it.
 // Number 0 is the workgroup size, so the shader gets the very value that step 5 divides by.
 static VkSpecializationInfo workgroup_constant(const GpuShader *shader) {
     static const VkSpecializationMapEntry entry = {.constantID = 0, .size = sizeof(uint32_t)};
@@ -664,7 +674,8 @@ static void destroy_pipeline(VkDevice device, const GpuPipeline *pipeline) {
     vkDestroyDescriptorSetLayout(device, pipeline->set_layout, NULL);
 }
 
-// Point each of the shader's bindings at a buffer. The set comes from a pool, and goes with it.
+// Point each of the shader's bindings at a buffer. The descriptor set comes from a descriptor pool,
+// and is freed with it.
 static VkResult create_descriptors(VkDevice device, const GpuPipeline *pipeline,
                                    const GpuBuffer *buffers, uint32_t buffer_count,
                                    VkDescriptorPool *pool, VkDescriptorSet *set) {
@@ -706,7 +717,8 @@ static VkResult create_descriptors(VkDevice device, const GpuPipeline *pipeline,
 // 5. Dispatch: record the work in a command buffer; a vkCmd call runs nothing until it is submitted
 // ================================================================================================
 
-// A command buffer also comes from a pool, which ties it to the queue family that will run it.
+// A command buffer comes from a command pool, which owns its memory and ties it to the queue family
+// that will run it.
 static VkResult create_batch(VkDevice device, int32_t family, GpuBatch *batch) {
     VkCommandPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                          .queueFamilyIndex = (uint32_t)family};
@@ -722,7 +734,7 @@ static VkResult create_batch(VkDevice device, int32_t family, GpuBatch *batch) {
     };
     GPU_VK_TRY(vkAllocateCommandBuffers(device, &commands_info, &batch->commands));
 
-    // The device signals a fence when it has finished a submission.
+    // The device signals a fence when it has finished the batch.
     VkFenceCreateInfo fence_info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     VkFence fence;
     GPU_VK_TRY(vkCreateFence(device, &fence_info, NULL, &fence));
@@ -743,16 +755,17 @@ static VkResult begin_commands(VkDevice device, const GpuBatch *batch) {
     return GPU_VK_CHECK(vkBeginCommandBuffer(batch->commands, &begin_info));
 }
 
-// Commands may overlap, and each stage (the copier, the shader, the host) may have its own cache.
-// A barrier says: what the one stage has written, the other must see, and must wait for.
-static void record_barrier(VkCommandBuffer commands, VkPipelineStageFlags writer,
-                           VkAccessFlags writes, VkPipelineStageFlags reader, VkAccessFlags reads) {
-    VkMemoryBarrier barrier = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-        .srcAccessMask = writes,
-        .dstAccessMask = reads,
-    };
-    vkCmdPipelineBarrier(commands, writer, reader, 0, 1, &barrier, 0, NULL, 0, NULL);
+// Work happens in pipeline stages: ours are the compute shader, transfer (copies) and the host.
+// They may overlap, and each may have its own cache. A pipeline barrier has the destination stages
+// wait for the source stages, which is an execution dependency. It also has the source's writes
+// made visible to the destination's accesses, which is a memory dependency.
+static void record_barrier(VkCommandBuffer commands, VkPipelineStageFlags src_stages,
+                           VkAccessFlags src_access, VkPipelineStageFlags dst_stages,
+                           VkAccessFlags dst_access) {
+    VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                               .srcAccessMask = src_access,
+                               .dstAccessMask = dst_access};
+    vkCmdPipelineBarrier(commands, src_stages, dst_stages, 0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
 // What the host wrote needs no barrier, because submitting hands it to the device. A copy does.
@@ -804,8 +817,8 @@ static VkResult submit_commands(VkDevice device, VkQueue queue, const GpuBatch *
 // ================================================================================================
 
 // First, the barrier to the host, as the last command. A fence says that the device has finished,
-// not that its writes have left its caches. Even the validation layer, Vulkan's optional checker,
-// does not notice if this barrier is missing.
+// not that its writes have left its caches and are available to the host. Even the validation
+// layer, Vulkan's optional checker, does not notice if this barrier is missing.
 static void record_readback(VkCommandBuffer commands) {
     record_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT,
                    VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
@@ -826,9 +839,10 @@ static VkResult wait_for_output(VkDevice device, VkFence fence, const GpuBuffer 
     // Second, the fence. Until it is signalled, the device is still at work.
     GPU_VK_TRY(vkWaitForFences(device, 1, &fence, VK_TRUE, UINT64_MAX));
 
-    // Third, the invalidate. On phones and some integrated GPUs cached memory is not coherent, and
-    // the CPU would read stale lines from its own cache. Elsewhere this call is harmless. Taking
-    // the whole range spares us from aligning it to nonCoherentAtomSize.
+    // Third, the invalidate, which makes the writes visible to the host. On phones and some
+    // integrated GPUs cached memory is not coherent, and the CPU would read stale lines from its
+    // own cache. Elsewhere this call is harmless. Taking the whole range spares us from aligning it
+    // to nonCoherentAtomSize.
     VkMappedMemoryRange range = {
         .sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE,
         .memory = output->memory,
@@ -888,7 +902,7 @@ static inline VkResult gpu_run(Gpu *gpu, uint32_t count, const void *params) {
     if (count > config->capacity)
         GPU_REFUSE("count %u is over the capacity, %u", count, config->capacity);
     if ((params != NULL) != (config->params_size > 0))
-        GPU_REFUSE("params and the config's params_size go together");
+        GPU_REFUSE("params must be NULL if the config's params_size is 0, and only then");
 
     VkCommandBuffer commands = gpu->batch.commands;
     uint32_t output = config->input_count; // its binding
@@ -925,13 +939,15 @@ static inline void gpu_close(Gpu *gpu) {
 // ------------------------------------------------------------------------------------------------
 // Appendix: other people's shaders. The lesson ends above.
 // ------------------------------------------------------------------------------------------------
-// Vulkan never checks that a shader gets what it expects: a mismatch just gives wrong numbers. So
-// vksquare_add_shader writes down what the compiled shader needs, and the code below compares.
+// A driver never checks that a shader gets what it expects: a mismatch just gives wrong numbers.
+// The validation layer reports bindings and push constants that the pipeline layout lacks, but only
+// while it is on. So vksquare_add_shader writes down what the compiled shader needs, and the code
+// below compares.
 
 // A shader's header may be included before this file, so it defines these two structs too.
 #ifndef VKSQUARE_FACTS
 #define VKSQUARE_FACTS
-// All that depends on the specialisation constants. Sizes are in bytes.
+// All that depends on the specialization constants. Sizes are in bytes.
 typedef struct GpuSizes {
     uint32_t workgroup[3];                // in invocations
     uint64_t shared;                      // the workgroup's shared memory

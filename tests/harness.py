@@ -33,7 +33,7 @@ VALIDATION = {
     "VK_LAYER_VALIDATE_SYNC": "1",
     "VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC": "1",
 }
-# Older layers need this to check synchronisation. Newer ones warn that it is deprecated.
+# Older layers need this to check synchronization. Newer ones warn that it is deprecated.
 OLD_SYNC = {"VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"}
 ALARM = re.compile(r"Validation (Error|Warning|Performance|Information)|VUID-|SYNC-HAZARD"
                    r"|strict: error|Sanitizer|runtime error")

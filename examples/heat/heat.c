@@ -1,4 +1,4 @@
-// Heat spreads over a plate: many steps between two arrays, and one wait. Writes heat.ppm.
+// Heat spreads over a plate: many steps between ping-pong buffers, and one wait. Writes heat.ppm.
 #include "vksquare/kernels.h"
 
 #include "heat.spv.h"

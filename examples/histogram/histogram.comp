@@ -5,7 +5,7 @@ layout(binding = 0) readonly buffer Values { uint values[]; };
 layout(binding = 1) buffer Bins { uint bins[256]; };
 
 void main() {
-    // With bins[...]++, two invocations could read the same count, and one of them would be lost.
+    // bins[...]++ would be a race: two invocations could read one count, and one would be lost.
     uint i = gl_GlobalInvocationID.x;
     if (i < values.length())
         atomicAdd(bins[values[i] % 256], 1);

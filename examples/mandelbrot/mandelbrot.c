@@ -11,7 +11,7 @@ typedef struct View {
 } View;
 static const View VIEW = {WIDTH, HEIGHT, 64, -2.25F, -1.2F, 3.2F / WIDTH};
 
-static uint32_t turns_on_cpu(uint32_t column, uint32_t row) {
+static uint32_t iterations_on_cpu(uint32_t column, uint32_t row) {
     float x = 0;
     float y = 0;
     uint32_t n = 0;
@@ -24,18 +24,20 @@ static uint32_t turns_on_cpu(uint32_t column, uint32_t row) {
 }
 
 // On the set's edge the last bit of a product decides, so one pixel in a thousand may differ.
-static bool matches_cpu(const uint32_t *turns) {
+static bool matches_cpu(const uint32_t *iterations) {
     uint32_t different = 0;
     for (uint32_t i = 0; i < PIXELS; i++)
-        different += turns[i] != turns_on_cpu(i % WIDTH, i / WIDTH);
+        different += iterations[i] != iterations_on_cpu(i % WIDTH, i / WIDTH);
     return different <= PIXELS / 1000;
 }
 
-static bool write_picture(const char *name, const uint32_t *turns) {
+static bool write_picture(const char *name, const uint32_t *iterations) {
     FILE *file = fopen(name, "wb");
     bool ok = file && fprintf(file, "P6 %d %d 255\n", WIDTH, HEIGHT) > 0;
     for (uint32_t i = 0; ok && i < PIXELS; i++) {
-        uint32_t glow = turns[i] == VIEW.limit ? 0 : turns[i] < 32 ? 8 * turns[i] : 255;
+        uint32_t glow = iterations[i] == VIEW.limit ? 0
+                        : iterations[i] < 32        ? 8 * iterations[i]
+                                                    : 255;
         uint8_t colour[] = {(uint8_t)(glow * glow / 255), (uint8_t)glow,
                             (uint8_t)(glow ? 90 + glow / 2 : 0)};
         ok = fwrite(colour, sizeof colour, 1, file) == 1;
@@ -53,9 +55,9 @@ int main(void) {
     gpu_connect(&stream, NULL);
     GpuKernel *kernel = gpu_kernel(&stream, &shader, NULL, 0);
     static uint32_t pixels[PIXELS];
-    GpuArray *turns = gpu_device_array(&stream, sizeof pixels);
-    gpu_launch(&stream, kernel, &turns, 1, &VIEW, sizeof VIEW, WIDTH, HEIGHT, 1);
-    bool ok = gpu_read(&stream, pixels, turns, sizeof pixels) == VK_SUCCESS; // the one check
+    GpuArray *iterations = gpu_device_array(&stream, sizeof pixels);
+    gpu_launch(&stream, kernel, &iterations, 1, &VIEW, sizeof VIEW, WIDTH, HEIGHT, 1);
+    bool ok = gpu_read(&stream, pixels, iterations, sizeof pixels) == VK_SUCCESS; // the one check
     gpu_disconnect(&stream);
 
     ok = ok && matches_cpu(pixels) && write_picture("mandelbrot.ppm", pixels);

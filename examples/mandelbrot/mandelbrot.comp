@@ -2,7 +2,7 @@
 
 // A workgroup is a tile of 16 x 8 pixels, and an invocation is one pixel.
 layout(local_size_x = 16, local_size_y = 8) in;
-layout(binding = 0) writeonly buffer Turns { uint turns[]; };
+layout(binding = 0) writeonly buffer Iterations { uint iterations[]; };
 layout(push_constant) uniform View { uint width, height, limit; float left, top, step; };
 
 void main() {
@@ -14,5 +14,5 @@ void main() {
     uint n = 0;
     for (; n < limit && dot(z, z) <= 4; n++)
         z = vec2(z.x * z.x - z.y * z.y, 2 * z.x * z.y) + c;
-    turns[pixel.y * width + pixel.x] = n;
+    iterations[pixel.y * width + pixel.x] = n;
 }

@@ -1,6 +1,6 @@
 #version 450
 
-// Each workgroup turns its block of numbers into running sums, in place, and notes its total.
+// Each workgroup turns its block of numbers into prefix sums, in place, and notes its total.
 layout(local_size_x = 128) in;
 layout(binding = 0) buffer Numbers { uint numbers[]; };
 layout(binding = 1) writeonly buffer Totals { uint totals[]; };

@@ -1,4 +1,5 @@
-// Adds up an array of any length, modulo 2^32, in two launches of one kernel: sum [LENGTH]
+// A reduction: adds up an array of any length, modulo 2^32, in two launches of one kernel.
+// Usage: sum [LENGTH]
 #include "vksquare/kernels.h"
 
 #include "subgroup_sum.spv.h"

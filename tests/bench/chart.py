@@ -2,16 +2,18 @@
 """Draw the kernel rows of compare.py's CSV as an SVG: chart.py results.csv > chart.svg"""
 
 import csv
+import statistics
 import sys
 from html import escape
 
 STEPS = [
-    ("kernel int x1 host memory", "The usual tutorial: one int, workgroup of 1"),
-    ("kernel int x1", "+ device memory"),
+    ("kernel int x1 host memory", "A naive shader: one int, workgroup of 1"),
+    ("kernel int x1", "+ device-local memory"),
     ("kernel int x128", "+ workgroup of 128"),
     ("kernel ivec4 x128", "+ ivec4: vksquare's staged path"),
 ]
-WIDTH, LEFT, LONGEST_BAR, TOP, PITCH = 780, 330, 370, 66, 34
+DEMO = ("round trip direct", "The demo: ivec4, workgroup of 128, host memory")
+WIDTH, LEFT, LONGEST_BAR, TOP, PITCH = 820, 370, 370, 66, 34
 TEXT, STEP, OURS, CUDA = "#1f2328", "#7f9cbd", "#2f81f7", "#5a9a1c"
 
 
@@ -25,6 +27,9 @@ def draw(rows: list[dict[str, str]]) -> str:
     cuda = [rate for name, rate in rates.items() if name.startswith("cuda kernel")]
     if cuda:
         bars.append((f"CUDA, the best of {len(cuda)} kernels", max(cuda), CUDA))
+    # On the direct path a round trip is the shader, and a submit and a wait that are small beside it.
+    trips = [float(row["gb_per_s"]) for row in rows if row["measure"] == DEMO[0]]
+    bars.append((DEMO[1], statistics.median(trips), OURS))
     scale = LONGEST_BAR / max(rate for _, rate, _ in bars)
     height = TOP + PITCH * len(bars)
 
@@ -32,7 +37,7 @@ def draw(rows: list[dict[str, str]]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
         f'viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="14" fill="{TEXT}">',
         f'<rect width="{WIDTH}" height="{height}" rx="6" fill="#fff"/>',
-        text(10, 24, "Bandwidth of the shader alone, in GB/s", ' font-size="17" font-weight="bold"'),
+        text(10, 24, "Bandwidth of the shader, in GB/s", ' font-size="17" font-weight="bold"'),
         text(10, 45, f"{rows[0]['device']}; bytes read plus bytes written, medians"),
     ]
     for i, (label, rate, colour) in enumerate(bars):

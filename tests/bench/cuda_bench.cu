@@ -12,7 +12,7 @@ struct Buffers {
 };
 
 // Each thread takes VECTORS uint4s, a block's width apart so that the loads stay coalesced.
-// The size is whole MiB, so there is no tail to guard.
+// The size is whole MiB, so it needs no bounds check.
 template <uint32_t VECTORS>
 static __global__ void square(const uint4 *__restrict__ numbers, uint4 *__restrict__ squares) {
     for (uint32_t v = 0; v < VECTORS; v++) {

@@ -1,6 +1,6 @@
 #version 450
 
-// The shader as most tutorials write it: one int per invocation.
+// The plainest shader: one int per invocation.
 layout(local_size_x_id = 0) in;
 layout(binding = 0) readonly buffer Input { int numbers[]; };
 layout(binding = 1) writeonly buffer Output { int squares[]; };

@@ -118,6 +118,9 @@ class Docs(unittest.TestCase):
             if match[2]:
                 self.assertRegex(PAGES[target].lower(), rf"\n#+ {match[2].replace('-', '[.]? ')}\n")
 
+    def test_an_old_link_still_leads_to_the_bounds_check(self):
+        self.assertIn('<a id="the-guard"></a>\n\n### The bounds check\n', PAGES[ROOT / "docs/reuse.md"])
+
     def test_ratios_come_from_the_csv(self):
         for page, text in PAGES.items():
             self.assertEqual(wrong_ratios(text), [], page)

@@ -2,7 +2,8 @@
 
 A marker starts an exercise: from the three files, or from a copy of an example. After it, up to the
 next chapter, each `sh` block is run and each `diff` applied, and each `text` block is what the program
-must then print. In that, ... stands for anything.
+must then print. In that, ... stands for anything. An `sh` block that runs the program is the command for
+the `text` that follows it.
 """
 
 import re
@@ -37,17 +38,28 @@ class Exercises(ProjectTest):
     def shell(self, script, folder):
         succeed(["env", f"VKSQUARE={ROOT}", "sh", "-ec", script], cwd=folder)
 
-    def compare(self, command, shown):
-        result = run([command], cwd=self.folder)
+    def compare(self, command, shown, validate=True):
+        result = run([command], cwd=self.folder, validate=validate)
         self.assertRegex(result.err + result.out, rf"\A{'.*'.join(map(re.escape, shown.split('...')))}\Z")
+
+    def compare_message(self, script, shown):
+        """The layers' versions differ in where they break lines."""
+        result = succeed(["sh", "-ec", script], cwd=self.source, validate=False, alarms=True)
+        parts = (re.escape(part.strip()) for part in shown.split("..."))
+        self.assertRegex(result.out, "(?s)" + ".*".join(parts))
 
     def test_first_tutorial(self):
         self.source = self.folder / "square"
+        self.build = self.source / "build"
         outputs = 0
-        for kind, text in steps("tutorial.md"):
-            if (kind, text) == ("start", "afresh"):
-                for file in ["src/main.c", "shaders/square.comp"]:
-                    shutil.copy(ROOT / file, self.source / file)
+        blocks = steps("tutorial.md")
+        for kind, text in blocks:
+            if (kind, text) == ("start", "put back"):
+                put_back = next(blocks)[1]
+            elif (kind, text) == ("start", "afresh"):
+                self.shell(put_back, self.source)
+            elif kind == "sh" and "build/vksquare" in text:
+                self.compare_message(text, next(blocks)[1])
             elif kind == "sh":
                 if self.source.exists():
                     self.shell(text, self.source)
@@ -59,9 +71,10 @@ class Exercises(ProjectTest):
                 if outputs == 0:
                     self.configure("-GNinja", "-DCMAKE_BUILD_TYPE=Debug")
                 self.make()
-                self.compare(self.build / "vksquare", text)
+                is_valid = "VK_BUFFER_USAGE_STORAGE" in (self.source / "src/main.c").read_text()
+                self.compare(self.build / "vksquare", text, is_valid)
                 outputs += 1
-        self.assertEqual(outputs, 13)
+        self.assertEqual(outputs, 14)
 
     def test_second_tutorial(self):
         outputs = 0

@@ -36,7 +36,7 @@ class AnyDriver(unittest.TestCase):
     def test_bad_runs(self):
         self.assertEqual(messages("bad_runs"), [
             "vksquare: count 1001 is over the capacity, 1000",
-            *2 * ["vksquare: params and the config's params_size go together"]])
+            *2 * ["vksquare: params must be NULL if the config's params_size is 0, and only then"]])
 
 
 class Strict(unittest.TestCase):

@@ -18,9 +18,9 @@ class Mutant:
     file: str = "src/main.c"
 
 
-def barrier(writer: str, writes: str, reader: str, reads: str) -> str:
-    return (f"record_barrier(commands, VK_PIPELINE_STAGE_{writer}_BIT, VK_ACCESS_{writes}_BIT, "
-            f"VK_PIPELINE_STAGE_{reader}_BIT, VK_ACCESS_{reads}_BIT);")
+def barrier(source: str, writes: str, destination: str, reads: str) -> str:
+    return (f"record_barrier(commands, VK_PIPELINE_STAGE_{source}_BIT, VK_ACCESS_{writes}_BIT, "
+            f"VK_PIPELINE_STAGE_{destination}_BIT, VK_ACCESS_{reads}_BIT);")
 
 
 def kernels(name: str, summary: str, old: str, new: str, test: str, reason: str, case: str) -> Mutant:
@@ -86,7 +86,7 @@ MUTANTS = [
     Mutant("round-up", "the number of workgroups is rounded down",
            "(count + per_workgroup - 1)", "count",
            "profiles.Streams.test_nvidia", "wrong square: number 131584 ", "nvidia"),
-    Mutant("tail-guard", "spare invocations do not return",
+    Mutant("tail-guard", "no bounds check: spare invocations do not return",
            "if (i * 4 >= count) return;", "",
            "gpu.Strict.test_the_demo_stays_in_bounds", "wrote past the end",
            "phone,guard", "vksquare", "shaders/square.comp"),
@@ -171,7 +171,7 @@ MUTANTS = [
             "stream->phase++; // no later",
             NOT_COHERENT, r"expected word\(second", "untouched_array_keeps_its_writes"),
     kernels("batch-fence", "a batch is recorded again while it may be running",
-            "GPU_TRY(wait_for_lane(stream, lane));", "",
+            "GPU_TRY(wait_for_submission(stream, submission));", "",
             "AnyDriver.test_order", "VUID-vkReset", "ten_thousand_launches"),
     kernels("free-in-use", "an array is freed while commands may use it",
             "GpuArray *array) { drain_stream(stream);", "GpuArray *array) {",

@@ -13,7 +13,7 @@ struct Write {
     bool released;       // a barrier has reached the host, and the next wait completes the way
 };
 
-// The stages and accesses of the first synchronisation API have the same values in the second.
+// The stages and accesses of the first synchronization API have the same values in the second.
 static const VkFlags64 COMPUTE = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
 static const VkFlags64 COPIER = VK_PIPELINE_STAGE_TRANSFER_BIT;
 static const VkFlags64 HOST = VK_PIPELINE_STAGE_HOST_BIT;

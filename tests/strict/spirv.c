@@ -54,7 +54,7 @@ static Code after(Code code, const uint32_t *operands) {
     return code;
 }
 
-// An expression on specialisation constants counts as 1, the least that a size can be.
+// An expression on specialization constants counts as 1, the least that a size can be.
 static uint32_t constant_value(Code code, uint32_t id) {
     const uint32_t *constant = find(code, OP_CONSTANT, ANY, id, ANY);
     if (!constant)

@@ -93,7 +93,7 @@ class StrictDevice(unittest.TestCase):
                                      "one_of_two_writers")
 
     def test_waits(self):
-        self.on_both_kinds_of_memory("newer_synchronisation", "barrier_after_a_fence",
+        self.on_both_kinds_of_memory("newer_synchronization", "barrier_after_a_fence",
                                      "barrier_after_a_semaphore", "event_in_place_of_a_fence",
                                      "rounds_of_submissions")
 

@@ -28,7 +28,7 @@ static bool layout_is_made(VkPipelineLayoutCreateInfo info) {
     return true;
 }
 
-// `value` is for specialisation constant 0. Destroys the module.
+// `value` is for specialization constant 0. Destroys the module.
 static bool pipeline_is_made(VkShaderModule module, uint32_t value) {
     VkSpecializationMapEntry entry = {0, 0, sizeof value};
     VkSpecializationInfo constants = {1, &entry, sizeof value, &value};

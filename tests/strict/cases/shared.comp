@@ -10,11 +10,11 @@ struct Mixed {
     bool flags[2];
 };
 shared Mixed fixed_size[256];
-shared float specialised[COUNT];
+shared float specialized[COUNT];
 shared float computed[4000 / COUNT];
 shared float unused[4096];
 
 void main() {
     uint i = gl_LocalInvocationIndex;
-    result = fixed_size[i].vector.x + specialised[i] + computed[i];
+    result = fixed_size[i].vector.x + specialized[i] + computed[i];
 }

@@ -3,7 +3,7 @@
 #include "rig.h"
 
 // Vulkan 1.3's barrier and submit, with a timeline semaphore in place of the fence.
-static void newer_synchronisation(void) {
+static void newer_synchronization(void) {
     open_device(NULL);
     VkSemaphoreTypeCreateInfo type = {VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                       .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
@@ -126,6 +126,6 @@ static void rounds_of_submissions(void) {
 }
 
 const Case wait_cases[] = {
-    CASE(newer_synchronisation),     CASE(barrier_after_a_fence), CASE(barrier_after_a_semaphore),
+    CASE(newer_synchronization),     CASE(barrier_after_a_fence), CASE(barrier_after_a_semaphore),
     CASE(event_in_place_of_a_fence), CASE(rounds_of_submissions), {NULL, NULL},
 };
