@@ -61,7 +61,7 @@ need_build_tools() {
 
 need_test_tools() {
     need_build_tools mesa-vulkan-drivers vulkan-validationlayers python3 g++ ninja-build git glslc \
-        spirv-tools
+        spirv-tools meson pkgconf
 }
 
 # Runs a command, and shows what it printed only if it fails. That is left in $log.

@@ -19,6 +19,7 @@
 #   2. compile -> 3. split into instructions -> 4. declarations -> 5. uses -> 6. facts -> 7. header
 #
 # To run it by hand: cmake -DSOURCE=saxpy.comp -DHEADER=saxpy.spv.h -P embed.cmake
+# With -DDEPFILE=saxpy.spv.h.d it also lists the shader's includes, for Make or Ninja.
 
 cmake_policy(VERSION 3.17...3.31)
 
@@ -202,12 +203,16 @@ function(warn)
   endif()
 endfunction()
 
-function(write_depfile sources)
-  set(paths "${HEADER}:" ${sources})
+# A rule in Make's syntax. Make knows a target only as it was spelt, so `target` is not made absolute.
+# Each source also gets an empty rule, or Make would stop at one that has been renamed.
+function(write_depfile target sources)
+  set(paths "${target}" ${sources})
   list(TRANSFORM paths REPLACE "([ #])" "\\\\\\1")
   list(TRANSFORM paths REPLACE "\\$" "$$")
-  list(JOIN paths " " rule)
-  file(WRITE "${DEPFILE}" "${rule}\n")
+  list(POP_FRONT paths target)
+  list(JOIN paths " " prerequisites)
+  list(JOIN paths ":\n" empty_rules)
+  file(WRITE "${DEPFILE}" "${target}: ${prerequisites}\n${empty_rules}:\n")
 endfunction()
 
 # glslang stops at a byte order mark, which editors on Windows put at the start of a file. If any
@@ -1806,13 +1811,9 @@ endfunction()
 # The script
 # ==================================================================================================
 
-function(get_module result)
+function(get_module result sources)
   if(NOT EXISTS "${SOURCE}")
     message(FATAL_ERROR "${SOURCE} does not exist")
-  endif()
-  _vksquare_find_sources(sources "${SOURCE}" "${OPTIONS}")
-  if(DEFINED DEPFILE)
-    write_depfile("${sources}")
   endif()
   if(SOURCE MATCHES "\\.spv$")
     read_words(words "${SOURCE}")
@@ -1847,11 +1848,15 @@ function(warn_of_rivals)
   endforeach()
 endfunction()
 
+set(header_as_given "${HEADER}")
 get_filename_component(SOURCE "${SOURCE}" ABSOLUTE)
 get_filename_component(HEADER "${HEADER}" ABSOLUTE)
+get_filename_component(header_folder "${HEADER}" DIRECTORY)
+file(MAKE_DIRECTORY "${header_folder}")
 _vksquare_make_includes_absolute(OPTIONS ${OPTIONS})
 file(REMOVE "${HEADER}.warned")
-get_module(words)
+_vksquare_find_sources(sources "${SOURCE}" "${OPTIONS}")
+get_module(words "${sources}")
 
 string(SUBSTRING "${words}" 11 10 version)
 math(EXPR spirv_minor "(${version} >> 8) & 255")
@@ -1877,6 +1882,9 @@ judge_doubled_bindings()
 find_other_misfits()
 
 write_header("${words}")
+if(DEFINED DEPFILE) # only now: after a failure, the last one must go on saying what is out of date
+  write_depfile("${header_as_given}" "${sources}")
+endif()
 if(EXISTS "${HEADER}.rivals")
   warn_of_rivals()
 endif()

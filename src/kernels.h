@@ -34,7 +34,7 @@
 #endif
 
 // As in main.c, a field that we leave out is zero on purpose.
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 #endif
@@ -1231,7 +1231,7 @@ static VkResult create_device_with_extras(GpuStream *stream) {
     return VK_SUCCESS;
 }
 
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic pop
 #endif
 #endif // VKSQUARE_KERNELS_H

@@ -33,7 +33,7 @@
 
 // A field that we leave out is zero on purpose. C++ compilers would warn of each, so tell them not
 // to, until the end of this file.
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 #endif
@@ -1154,7 +1154,7 @@ static VkResult fit_shader(const GpuInfo *info, const GpuConfig *config, VkDevic
     return VK_SUCCESS;
 }
 
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic pop
 #endif
 #endif // VKSQUARE_MAIN_C

@@ -2,9 +2,11 @@
 
 import re
 import shutil
+import unittest
+from pathlib import Path
 
 from harness import ROOT, cache, run, succeed
-from projects import CMAKE, ProjectTest
+from projects import CMAKE, ProjectTest, compile_c, embed
 
 MANUAL = (ROOT / "docs/reuse.md").read_text()
 
@@ -27,8 +29,9 @@ class Host(ProjectTest):
         for file, text in {
             "pasted/CMakeLists.txt": lines.replace("(vksquare ", "(pasted ").replace("src/main.c", "app.c"),
             "linking.cmake": from_the_manual("BUILD_INTERFACE"),
-            "other_compilers.cmake": from_the_manual("glslc").replace("blur.comp", "guest/guest.comp")
-                                                             .replace("blur", "guest"),
+            "other_compilers.cmake": "".join(
+                from_the_manual("glslc").replace("blur.comp", f"guest/{name}.comp").replace("blur", name)
+                for name in ["guest", "in_place"]),
             "functions.h": "".join(f"FUNCTION({name})\n" for name in functions),
         }.items():
             (self.source / file).write_text(text)
@@ -49,9 +52,10 @@ class Host(ProjectTest):
     def check_that_only_the_hosts_slip_gets_a_warning(self):
         includes = [cache("Vulkan_INCLUDE_DIR"), self.build / "third_party/include",
                     self.build / "engine-shaders"]
-        for compiler in filter(shutil.which, ["gcc", "clang"]):
+        # The last is as clang-cl, which does not define __GNUC__.
+        for compiler in ["gcc", *["clang", "clang -fgnuc-version=0"] * bool(shutil.which("clang"))]:
             for language in ["-xc -std=c99", "-xc++ -std=c++20"]:
-                result = succeed([compiler, *language.split(), "-Wall", "-Wextra", "-pedantic",
+                result = succeed([*compiler.split(), *language.split(), "-Wall", "-Wextra", "-pedantic",
                                   "-DWITH_A_SLIP", *(f"-I{folder}" for folder in includes), "-fsyntax-only",
                                   self.source / "engine.c"])
                 self.assertEqual(re.findall(r"(\w+\.\w+):\d+:\d+: warning: .*\[(.*)\]", result.err),
@@ -76,3 +80,36 @@ class Host(ProjectTest):
         self.check_export()
         self.check_that_only_the_hosts_slip_gets_a_warning()
         self.check_with_glslc_alone()
+
+
+class Guest(ProjectTest):
+    def run_with(self, name, old="", new="", options=()):
+        shutil.copytree(ROOT / "examples/guest", self.source, dirs_exist_ok=True)
+        shutil.copytree(ROOT / "src", self.source / "vksquare", dirs_exist_ok=True)
+        changed = self.source / f"{name}.comp"
+        changed.write_text(changed.read_text().replace(old, new))
+        for shader in self.source.glob("*.comp"):
+            self.assertEqual(embed(shader, options=options if shader == changed else ()).code, 0)
+        compile_c(self.folder / "guest", *self.source.glob("*.c"))
+        result = run([self.folder / "guest"], profile="guard")
+        self.assertEqual((result.code, result.out), (1, "failed\n"))
+        return result.err
+
+    def test_a_buffer_that_the_shader_would_overrun_is_refused(self):
+        self.assertEqual(self.run_with("in_place", "int numbers", "ivec4 numbers"),
+                         "guest: the shader needs 4016 bytes, but the buffer has 4004\n")
+
+    def test_a_shader_that_is_newer_than_the_instance_is_refused(self):
+        for name in ["guest", "in_place"]:
+            self.assertRegex(self.run_with(name, options=["--target-env", "vulkan1.2"]),
+                             rf"\Avksquare: {name}.comp needs SPIR-V 1.5, .*Vulkan 1.1 takes at most 1.3\n\Z")
+
+
+class Volk(ProjectTest):
+    @unittest.skipUnless(Path("/usr/include/volk.c").exists(), "it takes Debian's libvulkan-volk-dev")
+    def test_a_device_of_our_own_beside_the_applications(self):
+        for shader in ROOT.glob("examples/guest/*.comp"):
+            self.assertEqual(embed(shader, self.folder / f"{shader.stem}.spv.h").code, 0)
+        succeed(["cc", ROOT / "tests/building/host/real_volk.c", f"-I{ROOT}/src", f"-I{self.folder}", "-ldl",
+                 "-o", self.folder / "app"])
+        self.assertEqual(succeed([self.folder / "app"]).out, "49 2401\n")

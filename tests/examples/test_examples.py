@@ -1,5 +1,6 @@
 """The examples for kernels.h, and guest, as the build makes them. Each checks itself against the CPU."""
 
+import itertools
 import re
 import tempfile
 import unittest
@@ -89,9 +90,16 @@ class Strict(ExampleTest):
                 self.assertEqual((result.code, result.out), (1, "failed\n"), f"{name} {profile}")
                 self.assertEqual(len(re.findall("^vksquare: ", result.err, re.M)), 1, result)
 
-    def test_each_kind_of_call_fails_for_the_guest(self):
-        for call in checked_calls(ROOT / "src/main.c") - {"vkDeviceWaitIdle"}:
-            if "Enumerate" not in call:
-                result = self.run_example("guest", profile=f"fail={call}", validate=False)
-                self.assertEqual((result.code, result.out), (1, "failed\n"), call)
-                self.assertEqual(len(re.findall("^(vksquare|guest): ", result.err, re.M)), 1, result)
+    def test_each_call_fails_for_the_guest(self):
+        failed = set()
+        for number in itertools.count(1):
+            result = self.run_example("guest", profile=f"fail={number}", validate=False)
+            call = re.search(r"strict: failing (\w+)", result.err)
+            if not call:
+                break
+            failed.add(call[1])
+            if result.code == 0 and re.search("Enumerate|WaitIdle", call[1]):
+                continue  # the loader may try again, and the wait in closing changes no result
+            self.assertEqual((result.code, result.out), (1, "failed\n"), call[1])
+            self.assertEqual(len(re.findall("^(vksquare|guest): ", result.err, re.M)), 1, result)
+        self.assertLessEqual(checked_calls(ROOT / "src/main.c") - {"vkDeviceWaitIdle"}, failed)

@@ -138,7 +138,7 @@ FEATURES = {
                             options=["--target-env", "vulkan1.3"]),
     "open_y": Launch(f"layout(local_size_y_id = 1) in; {out()}"  # gpu_open's doubt does not hold here
                      "void main() { o[gl_LocalInvocationID.y] = 7; }", "1 a12 c1=2", [7, 7, 2]),
-    "opencl": Launch(OPENCL, "8 a32 a4 a32 c0=4 c3=4 p0 p0 p0 p0 p8 p1 p1 p0 p10",
+    "opencl": Launch(OPENCL, "8 a32 a4 a32 c0=4 c3=4 p8 p1 p1 p0 p0 p0 p0 p0 p10",
                      [38, 8, 18, 8, 78, 8, 58, 8],
                      needs="VariablePointers", suffix="spvasm", entry_point="scale"),
 }
