@@ -32,22 +32,27 @@ target_link_libraries(vksquare PRIVATE Vulkan::Vulkan)
 # That is the whole demo. The rest is optional, and each part is passed over if its files are absent.
 # ==================================================================================================
 
-# A square.spv.h that was once made by hand beside main.c wins over the one above. Say so.
-get_target_property(sources vksquare SOURCES)
+# You may have renamed the program above.
+set(demo vksquare)
+if(NOT TARGET vksquare)
+  get_directory_property(targets BUILDSYSTEM_TARGETS)
+  list(GET targets 0 demo)
+endif()
+
+# A square.spv.h that was once made by hand beside main.c wins over the one above. Say so after each
+# link, and delete ours, so that the next build makes it, links, and says so again.
+get_target_property(sources ${demo} SOURCES)
 if(square.spv.h IN_LIST sources)
   file(GENERATE OUTPUT compare_headers.cmake CONTENT [[
     execute_process(COMMAND "${CMAKE_COMMAND}" -E compare_files square.spv.h "${OLD}"
                     RESULT_VARIABLE differs OUTPUT_QUIET ERROR_QUIET)
     if(differs AND EXISTS "${OLD}")
       message(WARNING " ${OLD} hides the header that the build makes from the shader. Delete it.")
+      file(REMOVE square.spv.h)
     endif()]])
-  add_custom_target(vksquare-header
-    COMMAND "${CMAKE_COMMAND}" "-DOLD=${PROJECT_SOURCE_DIR}/src/square.spv.h"
-            -P compare_headers.cmake
-    DEPENDS square.spv.h
-    COMMENT "Looking for an old square.spv.h"
-    VERBATIM)
-  add_dependencies(vksquare vksquare-header)
+  set_property(TARGET ${demo} APPEND PROPERTY LINK_DEPENDS "${PROJECT_BINARY_DIR}/square.spv.h")
+  add_custom_command(TARGET ${demo} POST_BUILD VERBATIM
+    COMMAND "${CMAKE_COMMAND}" "-DOLD=${PROJECT_SOURCE_DIR}/src/square.spv.h" -P compare_headers.cmake)
 endif()
 
 # vksquare_add_shader compiles a shader as above, and also has it checked against the program.
@@ -72,9 +77,9 @@ target_compile_definitions(vksquare-gpu INTERFACE VKSQUARE_NO_MAIN=)
 target_link_libraries(vksquare-gpu INTERFACE Vulkan::Vulkan)
 
 # Inside another project, that is all: its build type, tests and packages are its own.
-set_target_properties(vksquare PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+set_target_properties(${demo} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
-  set_target_properties(vksquare PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(${demo} PROPERTIES EXCLUDE_FROM_ALL ON)
   return()
 endif()
 
@@ -82,33 +87,6 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
 endif()
 
-install(TARGETS vksquare)
-if(EXISTS "${PROJECT_SOURCE_DIR}/LICENSE" AND EXISTS "${PROJECT_SOURCE_DIR}/src/cli/version.h")
-  install(FILES LICENSE DESTINATION share/doc/vksquare)
-  file(STRINGS src/cli/version.h version_line REGEX "define VKSQUARE_VERSION")
-  string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" CPACK_PACKAGE_VERSION "${version_line}")
-  set(CPACK_GENERATOR TGZ)
-  set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
-  set(CPACK_SOURCE_IGNORE_FILES "/[.]git/" "/build/")
-  set(CPACK_VERBATIM_VARIABLES ON)
-  include(CPack)
-endif()
-
-option(VKSQUARE_BUILD_CUDA "Build the benchmark's CUDA twin" OFF)
-option(VKSQUARE_BUILD_EXAMPLES "Build the examples" OFF)
-option(VKSQUARE_BUILD_TESTS "Build the test suite, and the examples that it runs" OFF)
-if(NOT has_embed OR NOT EXISTS "${PROJECT_SOURCE_DIR}/src/kernels.h"
-   OR NOT EXISTS "${PROJECT_SOURCE_DIR}/shaders/square.comp"
-   OR NOT EXISTS "${PROJECT_SOURCE_DIR}/examples")
-  return() # all that follows needs these
-endif()
-if(EXISTS "${PROJECT_SOURCE_DIR}/tests/bench")
-  add_subdirectory(tests/bench)
-endif()
-if(VKSQUARE_BUILD_EXAMPLES OR VKSQUARE_BUILD_TESTS)
-  add_subdirectory(examples)
-endif()
-if(VKSQUARE_BUILD_TESTS)
-  enable_testing()
-  add_subdirectory(tests)
-endif()
+install(TARGETS ${demo})
+include(src/cli/package.cmake OPTIONAL) # for cpack
+include(examples/extras.cmake OPTIONAL) # the examples, the benchmark and the tests

@@ -1,4 +1,5 @@
 # Compiles a compute shader at build time, and embeds it in a C header with what it needs to run.
+# From vksquare 1.4.0.
 # SPDX-License-Identifier: MIT-0
 #
 #   vksquare_add_shader(<target> <source> [NAME <name>] [ENTRY_POINT <function>]
@@ -437,8 +438,8 @@ function(read_decorations declarations)
   endforeach()
 endfunction()
 
-# The host may change a specialization constant, and with it the workgroup or an array's length. So a
-# number is a `formula`: a plain number if we know it, or else n[k], which the header works out by
+# The host may change a specialization constant, and with it the workgroup or an array's length. So
+# a number is a `formula`: a plain number if we know it, or else n[k], which the header works out by
 # one line of C. A formula names its parts and never repeats them, so none grows with the module.
 function(note_formula name expression)
   if(NOT expression MATCHES "[nv]")
@@ -1443,6 +1444,8 @@ endfunction()
 # 7. The header: the facts as C. Those that depend on the caller's values become small functions.
 # ==================================================================================================
 
+# People keep generated headers, and mix them with newer ones, and the first to be included defines
+# these for all. So the structs and the helpers must never change: add new ones under a new #ifndef.
 set(HELPERS [[
 #ifndef VKSQUARE_FACTS // main.c explains these
 #define VKSQUARE_FACTS

@@ -1,4 +1,5 @@
 // The second lesson: several kernels, on data that stays on the device.
+// From vksquare 1.4.0.
 // SPDX-License-Identifier: MIT-0
 //
 // gpu_run sends its data across the bus and back for every call, and that trip takes far longer
@@ -53,7 +54,8 @@ enum {
 enum { GPU_STAGES = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT };
 enum { GPU_WRITES = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT };
 
-// More of what vksquare_add_shader found out. As with GpuFacts, a shader's header defines it too.
+// More of what vksquare_add_shader found out. As with GpuFacts, a shader's header defines these
+// too, so they must never change.
 #ifndef VKSQUARE_INTERFACE
 #define VKSQUARE_INTERFACE
 typedef struct GpuBinding {
@@ -1217,9 +1219,10 @@ static void list_extras(const GpuExtras *has, GpuFeature *features) {
         {"shaderSharedFloat64AtomicMinMax", has->atomic2.shaderSharedFloat64AtomicMinMax},
 #endif
     };
-    while (features->name)
-        features++;
-    memcpy(features, rows, sizeof rows);
+    // This does not compile unless they fit, with a row to spare that ends the table.
+    enum { GPU_ROOM = GPU_MAX_FEATURES - GPU_BASIC_FEATURES };
+    (void)sizeof(char[sizeof rows / sizeof rows[0] < GPU_ROOM ? 1 : -1]);
+    memcpy(features + GPU_BASIC_FEATURES, rows, sizeof rows);
 }
 
 static VkResult create_device_with_extras(GpuStream *stream) {

@@ -1,4 +1,5 @@
 // vksquare: square integers on a GPU, with Vulkan and nothing else.
+// From vksquare 1.4.0.
 // SPDX-License-Identifier: MIT-0
 //
 // A GPU is a second computer. You cannot call it: you put data where it can reach it, record a
@@ -206,8 +207,17 @@ int main(int argc, char **argv) {
 #define VKSQUARE_LOG(result, text) fprintf(stderr, "vksquare: %s\n", text)
 #endif
 
+// Has the compiler check report's formats, as it does printf's. MinGW has two dialects of those.
+#if defined(__MINGW_PRINTF_FORMAT)
+#define GPU_PRINTF_LIKE __attribute__((format(__MINGW_PRINTF_FORMAT, 2, 3)))
+#elif defined(__GNUC__) || defined(__clang__)
+#define GPU_PRINTF_LIKE __attribute__((format(__printf__, 2, 3)))
+#else
+#define GPU_PRINTF_LIKE
+#endif
+
 // A failure is reported once, where it happens. With VK_SUCCESS, the message is only a warning.
-static VkResult report(VkResult result, const char *format, ...) {
+GPU_PRINTF_LIKE static VkResult report(VkResult result, const char *format, ...) {
     char text[4096];
     va_list arguments;
     va_start(arguments, format);
@@ -944,7 +954,8 @@ static inline void gpu_close(Gpu *gpu) {
 // while it is on. So vksquare_add_shader writes down what the compiled shader needs, and the code
 // below compares.
 
-// A shader's header may be included before this file, so it defines these two structs too.
+// A shader's header may be included before this file, so it defines these two structs too. People
+// keep those headers from release to release, so the structs must never change.
 #ifndef VKSQUARE_FACTS
 #define VKSQUARE_FACTS
 // All that depends on the specialization constants. Sizes are in bytes.
@@ -1009,7 +1020,7 @@ typedef struct GpuFeature {
     const char *name;
     VkBool32 is_on;
 } GpuFeature;
-enum { GPU_MAX_FEATURES = 64 };
+enum { GPU_BASIC_FEATURES = 13, GPU_MAX_FEATURES = 64 }; // here, and with those of kernels.h
 
 // Fills in those that create_device switches on. The rows after them are left with no name.
 static void list_features(const GpuInfo *info, GpuFeature features[GPU_MAX_FEATURES]) {
@@ -1022,7 +1033,7 @@ static void list_features(const GpuInfo *info, GpuFeature features[GPU_MAX_FEATU
     vkGetPhysicalDeviceProperties2(info->handle, &chain);
     VkSubgroupFeatureFlags has = subgroups.supportedOperations;
     bool is_1_3 = info->properties.apiVersion >= VK_MAKE_VERSION(1, 3, 0);
-    const GpuFeature rows[GPU_MAX_FEATURES] = {
+    const GpuFeature rows[] = {
         {"Float64", core.shaderFloat64},
         {"Int64", core.shaderInt64},
         {"Int16", core.shaderInt16},
@@ -1038,6 +1049,9 @@ static void list_features(const GpuInfo *info, GpuFeature features[GPU_MAX_FEATU
         {"SPV_KHR_non_semantic_info",
          is_1_3 || is_extension_on(info, "VK_KHR_shader_non_semantic_info")},
     };
+    // C99 has no static_assert, but an array of length -1 does not compile either.
+    (void)sizeof(char[sizeof rows / sizeof rows[0] == GPU_BASIC_FEATURES ? 1 : -1]);
+    memset(features, 0, GPU_MAX_FEATURES * sizeof *features);
     memcpy(features, rows, sizeof rows);
 }
 

@@ -9,5 +9,5 @@ set_target_properties(vksquare-cli PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 # The checked form of the shader, for people's own numbers and for the demo.
 vksquare_add_shader(vksquare-cli ../../shaders/square.comp)
 
-target_link_libraries(vksquare PRIVATE vksquare-cli)
-target_compile_definitions(vksquare PRIVATE VKSQUARE_CLI)
+target_link_libraries(${demo} PRIVATE vksquare-cli)
+target_compile_definitions(${demo} PRIVATE VKSQUARE_CLI)

@@ -45,7 +45,8 @@ class Build(ProjectTest):
         self.assertEqual(licence.read_text(), (ROOT / "LICENSE").read_text())
 
     def test_make(self):
-        shutil.rmtree(self.source / "tests")  # the suite's own build has made the benchmark with make
+        for folder in ["tests", "docs", "examples", ".scripts"]:  # the suite's own build makes the benchmark
+            shutil.rmtree(self.source / folder)
         self.check_generator("Unix Makefiles")
 
     def test_ninja(self):

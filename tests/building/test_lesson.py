@@ -5,8 +5,8 @@ import re
 import shutil
 import subprocess
 
-from harness import DEMO, ROOT, cache, succeed
-from projects import ProjectTest, compile_c, embed
+from harness import DEMO, ROOT, cache, run, succeed
+from projects import CMAKE, ProjectTest, compile_c, embed
 
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 
@@ -19,7 +19,8 @@ class Lesson(ProjectTest):
     def test_three_files_alone(self):
         self.copy_three_files()
         self.configure()
-        self.assertRegex(self.make("-v").out, r"glslang\S* -V .*square\.comp")
+        self.assertNotRegex(self.make().out, r"header|\bold\b")
+        self.assertRegex(self.make("-v", "--clean-first").out, r"glslang\S* -V .*square\.comp")
         result = succeed([self.build / "vksquare"])
         self.assertEqual((result.out, result.err), (DEMO, ""))
 
@@ -33,6 +34,44 @@ class Lesson(ProjectTest):
         os.remove(old)
         self.assertEqual(self.make().err, "")
         self.assertIn(" 512 729\n", succeed([self.build / "vksquare"]).out)
+
+    def rename_the_target(self):
+        screen, bar, rest = (ROOT / "CMakeLists.txt").read_text().partition("# =====")
+        (self.source / "CMakeLists.txt").write_text(screen.replace("(vksquare ", "(mine ") + bar + rest)
+        self.configure("-GNinja", "-DCMAKE_BUILD_TYPE=Debug")
+        self.make("--target", "mine")
+
+    def test_the_target_may_be_renamed(self):
+        self.copy_three_files()
+        self.rename_the_target()
+        succeed([CMAKE, "--install", self.build, "--prefix", self.folder])
+        self.assertEqual(succeed([self.folder / "bin/mine"]).out, DEMO)
+        self.assertIn("no work to do", self.make().out)
+
+    def test_the_target_may_be_renamed_in_a_clone(self):
+        self.copy_vksquare(self.source)
+        self.rename_the_target()
+        self.assertEqual(succeed([self.build / "mine", "3"]).out, "9\n")
+
+    def test_the_pasted_files_name_their_release(self):
+        version = re.search(r'VKSQUARE_VERSION "(.*)"', (ROOT / "src/cli/version.h").read_text())[1]
+        for file in ["src/main.c", "src/kernels.h", "shaders/embed.cmake"]:
+            self.assertIn(f" From vksquare {version}.\n", (ROOT / file).read_text().partition("\n\n")[0])
+
+    def compile_changed(self, file, old, new):
+        self.copy("src/main.c", "src/kernels.h")
+        (self.folder / file).write_text((self.folder / file).read_text().replace(old, new))
+        return run(["cc", "-Werror=format", "-fsyntax-only", "-xc", self.folder / "kernels.h"])
+
+    def test_a_wrong_format_is_caught(self):
+        self.assertIn("format", self.compile_changed("main.c", "count %u is", "count %s is").err)
+
+    def test_too_many_features_do_not_compile(self):
+        row = '{"Int8", has->math.shaderInt8},'
+        self.assertEqual(self.compile_changed("kernels.h", row, row * 6).code, 0)
+        self.assertIn("negative", self.compile_changed("kernels.h", row, row * 7).err)
+        row = '{"Int64", core.shaderInt64},'
+        self.assertIn("negative", self.compile_changed("main.c", row, row * 2).err)
 
     def test_the_first_screen_of_cmake_is_enough(self):
         self.copy_three_files()
@@ -70,7 +109,7 @@ class Lesson(ProjectTest):
         self.paste_in_a_clone("".join(blocks))
         self.assertIn("matches the CPU", succeed(["./heat"], cwd=self.folder / "heat").out)
 
-    def test_with_older_headers_and_without_sse(self):
+    def test_without_float_atomics_in_the_headers_and_without_sse(self):
         shutil.copytree(ROOT / "src", self.source / "vksquare")
         self.assertEqual(embed(ROOT / "examples/heat/heat.comp", self.source / "heat.spv.h").code, 0)
         (self.source / "heat.c").write_text(
