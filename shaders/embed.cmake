@@ -199,21 +199,26 @@ function(warn)
     string(APPEND text "${ARGV${index}}")
   endforeach()
   message(WARNING "${text}")
-  if(EXISTS "${HEADER}.rivals")
+  if(is_run_by_function)
     file(TOUCH "${HEADER}.warned")
   endif()
 endfunction()
 
-# A rule in Make's syntax. Make knows a target only as it was spelt, so `target` is not made absolute.
-# Each source also gets an empty rule, or Make would stop at one that has been renamed.
+# A rule in Make's syntax. Make knows a target only as it was spelt, so `target` stays as given.
 function(write_depfile target sources)
   set(paths "${target}" ${sources})
   list(TRANSFORM paths REPLACE "([ #])" "\\\\\\1")
   list(TRANSFORM paths REPLACE "\\$" "$$")
   list(POP_FRONT paths target)
   list(JOIN paths " " prerequisites)
-  list(JOIN paths ":\n" empty_rules)
-  file(WRITE "${DEPFILE}" "${target}: ${prerequisites}\n${empty_rules}:\n")
+  file(WRITE "${DEPFILE}" "${target}: ${prerequisites}\n")
+
+  # Each source gets an empty rule, or Make would stop at one that has been renamed. CMake needs
+  # none, and with them its version 3.21 has Ninja compile the shader in every build.
+  if(NOT is_run_by_function)
+    list(JOIN paths ":\n" empty_rules)
+    file(APPEND "${DEPFILE}" "${empty_rules}:\n")
+  endif()
 endfunction()
 
 # glslang stops at a byte order mark, which editors on Windows put at the start of a file. If any
@@ -1642,7 +1647,8 @@ function(write_misfit)
     set(misfit "${cause}. The shader uses ${summary}")
     set(output -1)
   elseif(binding_doubt)
-    set(misfit "${binding_doubt}. As it is, input_count must be ${output}: the shader uses ${summary}")
+    set(misfit "${binding_doubt}. As it is, input_count must be ${output}: the shader uses \
+${summary}")
   endif()
   set(misfit "${misfit}" PARENT_SCOPE)
   set(input_count ${output} PARENT_SCOPE)
@@ -1856,6 +1862,9 @@ get_filename_component(SOURCE "${SOURCE}" ABSOLUTE)
 get_filename_component(HEADER "${HEADER}" ABSOLUTE)
 get_filename_component(header_folder "${HEADER}" DIRECTORY)
 file(MAKE_DIRECTORY "${header_folder}")
+if(EXISTS "${HEADER}.rivals") # which vksquare_add_shader writes
+  set(is_run_by_function ON)
+endif()
 _vksquare_make_includes_absolute(OPTIONS ${OPTIONS})
 file(REMOVE "${HEADER}.warned")
 _vksquare_find_sources(sources "${SOURCE}" "${OPTIONS}")
@@ -1888,6 +1897,6 @@ write_header("${words}")
 if(DEFINED DEPFILE) # only now: after a failure, the last one must go on saying what is out of date
   write_depfile("${header_as_given}" "${sources}")
 endif()
-if(EXISTS "${HEADER}.rivals")
+if(is_run_by_function)
   warn_of_rivals()
 endif()
