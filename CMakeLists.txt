@@ -52,7 +52,8 @@ if(square.spv.h IN_LIST sources)
     endif()]])
   set_property(TARGET ${demo} APPEND PROPERTY LINK_DEPENDS "${PROJECT_BINARY_DIR}/square.spv.h")
   add_custom_command(TARGET ${demo} POST_BUILD VERBATIM
-    COMMAND "${CMAKE_COMMAND}" "-DOLD=${PROJECT_SOURCE_DIR}/src/square.spv.h" -P compare_headers.cmake)
+                     COMMAND "${CMAKE_COMMAND}" "-DOLD=${PROJECT_SOURCE_DIR}/src/square.spv.h"
+                             -P compare_headers.cmake)
 endif()
 
 # vksquare_add_shader compiles a shader as above, and also has it checked against the program.

@@ -86,8 +86,7 @@ static VkResult square_in_place(const Application *app, Job *job, const int32_t 
     GPU_TRY(create_descriptors(app->device, &job->pipeline, &buffer, 1, &job->pool, &job->set));
 
     // record_dispatch takes any command buffer, and records no barrier. It replaces the bound
-    // compute pipeline, descriptor set and push constants, so the application must set its own
-    // again.
+    // compute pipeline, descriptor set and push constants, so the application must redo its own.
     if (!begin_frame(app, numbers))
         return VK_ERROR_INITIALIZATION_FAILED;
     record_dispatch(app->commands, &job->pipeline, job->set, &config, COUNT, NULL);
