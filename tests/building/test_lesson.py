@@ -32,6 +32,7 @@ class Lesson(ProjectTest):
         for _ in range(2):
             self.assertIn(f"{old} hides the header", self.make().err)
         os.remove(old)
+        self.assertNotIn("Warning", self.make().err)  # a newer glslang names its source there
         self.assertEqual(self.make().err, "")
         self.assertIn(" 512 729\n", succeed([self.build / "vksquare"]).out)
 
