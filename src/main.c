@@ -165,7 +165,7 @@ int main(int argc, char **argv) {
         .input_count = 1, // its input is binding 0, and its output binding 1
         .capacity = count,
     };
-    // If the command line is built in, it checks those numbers against the shader. And if the user
+    // If the command line is built in, it checks this config against the shader. And if the user
     // gave numbers to square, it squares those and exits.
     cli_before_open(argc, argv, &config);
 
@@ -489,7 +489,7 @@ static VkResult check_limit(const char *name, uint64_t limit, uint64_t needed, c
 
 // A device has a few heaps of memory, and a table of memory types: ways to use one of the heaps.
 // Take the first type that has all these flags and has room. Vulkan lists a type before those that
-// have the same flags and more, so the first match has the fewest that we did not ask for.
+// have the same flags and more, so we get the extra flags only if we must.
 static VkResult allocate_memory(VkDevice device, const VkPhysicalDeviceMemoryProperties *table,
                                 const VkMemoryRequirements *needs, VkMemoryPropertyFlags flags,
                                 VkDeviceMemory *memory) {

@@ -52,8 +52,10 @@ class Host(ProjectTest):
     def check_that_only_the_hosts_slip_gets_a_warning(self):
         includes = [cache("Vulkan_INCLUDE_DIR"), self.build / "third_party/include",
                     self.build / "engine-shaders"]
-        # The last is as clang-cl, which does not define __GNUC__.
-        for compiler in ["gcc", *["clang", "clang -fgnuc-version=0"] * bool(shutil.which("clang"))]:
+        compilers = ["gcc"]
+        if shutil.which("clang"):
+            compilers += ["clang", "clang -fgnuc-version=0"]  # as clang-cl, which does not define __GNUC__
+        for compiler in compilers:
             for language in ["-xc -std=c99", "-xc++ -std=c++20"]:
                 result = succeed([*compiler.split(), *language.split(), "-Wall", "-Wextra", "-pedantic",
                                   "-DWITH_A_SLIP", *(f"-I{folder}" for folder in includes), "-fsyntax-only",
@@ -112,4 +114,5 @@ class Volk(ProjectTest):
             self.assertEqual(embed(shader, self.folder / f"{shader.stem}.spv.h").code, 0)
         succeed(["cc", ROOT / "tests/building/host/real_volk.c", f"-I{ROOT}/src", f"-I{self.folder}", "-ldl",
                  "-o", self.folder / "app"])
-        self.assertEqual(succeed([self.folder / "app"]).out, "49 2401\n")
+        for validate in [True, False]:  # with the layer in our instances too, and in the application's alone
+            self.assertEqual(succeed([self.folder / "app"], validate=validate).out, "49 2401\n")

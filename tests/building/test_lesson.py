@@ -9,6 +9,8 @@ from harness import DEMO, ROOT, cache, run, succeed
 from projects import CMAKE, ProjectTest, compile_c, embed
 
 STRICT = ["-Wall", "-Wextra", "-Werror"]
+SOURCES = (ROOT / "src/main.c").read_text() + (ROOT / "src/kernels.h").read_text()
+FEATURE_ROWS = re.findall(r'(?m)^ +{"(\w+)",\s+(.*)},$', SOURCES)
 
 
 class Lesson(ProjectTest):
@@ -68,9 +70,11 @@ class Lesson(ProjectTest):
         self.assertIn("format", self.compile_changed("main.c", "count %u is", "count %s is").err)
 
     def test_too_many_features_do_not_compile(self):
+        most = int(re.search(r"GPU_MAX_FEATURES = (\d+)", SOURCES)[1])
+        free = most - len(FEATURE_ROWS) - 1  # one ends the table
         row = '{"Int8", has->math.shaderInt8},'
-        self.assertEqual(self.compile_changed("kernels.h", row, row * 6).code, 0)
-        self.assertIn("negative", self.compile_changed("kernels.h", row, row * 7).err)
+        self.assertEqual(self.compile_changed("kernels.h", row, row + free * row).code, 0)
+        self.assertIn("negative", self.compile_changed("kernels.h", row, row + (free + 1) * row).err)
         row = '{"Int64", core.shaderInt64},'
         self.assertIn("negative", self.compile_changed("main.c", row, row * 2).err)
 
@@ -128,10 +132,8 @@ class Lesson(ProjectTest):
         self.assertEqual(structs("src/main.c", "src/kernels.h"), structs("shaders/embed.cmake"))
 
     def test_each_feature_has_a_name_that_the_build_gives(self):
-        tables = (ROOT / "src/main.c").read_text() + (ROOT / "src/kernels.h").read_text()
-        rows = re.findall(r'(?m)^ +{"(\w+)",\s+(.*)},$', tables)
-        self.assertGreater(len(rows), 40)
-        for name, value in rows:
+        self.assertGreater(len(FEATURE_ROWS), 40)
+        for name, value in FEATURE_ROWS:
             if re.fullmatch(r"shader(Buffer|Shared)Float\d\dAtomic\w+", name):  # it makes these up from parts
                 self.assertTrue(value.endswith(f".{name}"), name)
             elif not name.startswith("SPV_"):  # and reads these in the module

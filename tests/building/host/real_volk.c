@@ -38,8 +38,12 @@ int main(void) {
     GpuInfo info;
     VkDevice device;
     VkQueue queue;
+    // With a layer that our devices lack, the pointers from volkLoadDevice would crash on them.
+    const char *layer = "VK_LAYER_KHRONOS_validation";
     VkInstanceCreateInfo instance_info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .enabledLayerCount = 1,
+        .ppEnabledLayerNames = &layer,
         .pApplicationInfo = &(VkApplicationInfo){.apiVersion = VK_API_VERSION_1_3}};
     GPU_VK_TRY(volkInitialize());
     GPU_VK_TRY(vkCreateInstance(&instance_info, NULL, &instance.handle));
