@@ -26,7 +26,7 @@ class Released(RecipeTest):
 
     def test_programs_from_1_1_on(self):
         names = ["1.1/heat", "1.1/histogram", "1.1/scan", "1.1/sum", "1.1/interface", "1.2/transfers",
-                 "1.3/profile", "1.3/guest"]
+                 "1.3/profile", "1.3/guest", "1.4/in_place"]
         self.build_projects(HERE, names, THREE_FILES, "-O0")
         for name in names:
             for profile in [None, "phone"]:
@@ -34,11 +34,15 @@ class Released(RecipeTest):
                 self.assertIn("matches the CPU", result.out)
                 self.assertEqual(result.err.count("\n"), name == "1.1/interface", result)  # its one refusal
 
-    def build_without_cmake(self, release, copying):
-        shutil.copytree(HERE / release / "without-cmake", self.source)
+    def build_by_script(self, folders, script):
+        for folder in folders:
+            shutil.copytree(HERE / folder, self.source, dirs_exist_ok=True)
         (self.folder / "glslangValidator").symlink_to(cache("VKSQUARE_GLSLANG"))
-        succeed(["env", f"PATH={self.folder}:{os.environ['PATH']}", f"VKSQUARE={ROOT}", "sh", "-ec",
-                 f"{copying}; ./build"], cwd=self.source)
+        succeed(["env", f"PATH={self.folder}:{os.environ['PATH']}", f"VKSQUARE={ROOT}", "sh", "-ec", script],
+                cwd=self.source)
+
+    def build_without_cmake(self, release, copying):
+        self.build_by_script([f"{release}/without-cmake"], f"{copying}; ./build")
         result = succeed([self.source / "a.out"])
         self.assertEqual((result.out, result.err), (DEMO, ""))
 
@@ -53,6 +57,12 @@ class Released(RecipeTest):
             result = succeed([self.source / name])
             self.assertEqual(result.out, "144\n" + 2 * "7\n16\nrefused\n")
             self.assertRegex(result.err, r"\A(vksquare: .*SharedMemorySize .* 12000004 is needed.*\n){2}\Z")
+
+    def test_meson_and_make_of_1_4(self):
+        self.build_by_script(["1.1/heat", "1.4/other-builds"],
+                             f"{THREE_FILES}; meson setup build; ninja -C build; make")
+        for program in ["build/heat", "./heat"]:
+            self.assertIn("matches the CPU", succeed([program], cwd=self.source).out)
 
     def test_command_lines(self):
         for release in ["1.1", "1.2"]:
