@@ -49,11 +49,28 @@ class OtherBuilds(ProjectTest):
         self.check("make", "./heat")
         self.in_source("make --question")  # nothing is left to do
 
+        # In a rule, = and : would be Make's own syntax.
+        for value, name in enumerate(["a copy", "job=1", "a:b"], 5):
+            self.in_source(f"cp -a . '../{name}'")
+            self.source = self.folder / name
+            (self.source / "renamed.h").write_text(f"#define VALUE {value}\n")
+            self.in_source("make && make --question")
+            self.assertEqual(self.in_source("./heat").out, f"{value + 1} ")
+
     def test_meson(self):
         (self.source / "meson.build").write_text(re.search(r"```meson\n([^`]*)```", KERNELS)[1])
         self.in_source("meson setup build")
         self.check("ninja -C build", "build/heat")
         self.assertIn("no work to do", self.in_source("ninja -C build").out)
+
+        by_hand = "cmake -DSOURCE=heat.comp -DHEADER=heat.spv.h -P vksquare/embed.cmake"
+        self.assertEqual(self.in_source(by_hand).err, "")
+        self.assertNotIn("Warning", self.in_source("touch heat.comp && ninja -C build").out)  # still the same
+        (self.source / "renamed.h").write_text("#define VALUE 4\n")
+        self.assertIn(f"{self.source}/heat.spv.h differs from the header that the build makes",
+                      self.in_source("touch heat.c && ninja -C build").out)
+        self.in_source("rm heat.spv.h && ninja -C build")
+        self.assertEqual(self.in_source("build/heat").out, "5 ")
 
     def check_glslc(self, generator):
         (self.source / "CMakeLists.txt").write_text(f"""

@@ -134,7 +134,7 @@ class Launches(unittest.TestCase):
                 source = source.with_suffix(".spv")
                 succeed(["spirv-val", "--target-env", "vulkan1.1", source])
             result = embed(source, options=launch.options, entry_point=launch.entry_point)
-            assert result.code == 0, result
+            assert result.code == 0 and "WARNING" not in result.err, result
         build_runner("run_kernel", cls.folder, cls.headers)
 
     def launch(self, name, **options):
@@ -208,6 +208,21 @@ class Modules(unittest.TestCase):
         (self.folder / "glslang").chmod(0o755)
         result = embed(self.folder / "k.comp", glslang=self.folder / "glslang")
         self.assertRegex(result.err, r"(?s)\ACMake Error.*with:\s+Segmentation\s+fault")
+
+    def test_glslangs_warnings_are_passed_on(self):
+        hlsl = (ROOT / "examples/hlsl/square.hlsl").read_text()
+        unknown = "\ufeff#version 450\n#extension GL_EXT_a : enable\n#extension GL_EXT_b : enable\n"
+        for name, text, warnings in [
+            ("k.hlsl", hlsl, []),
+            ("k.hlsl", hlsl.replace("numthreads", "numthread"), ["'numthread' : unrecognized attribute"]),
+            ("k.comp", unknown + "void main() {}", ["supported: GL_EXT_a", "supported: GL_EXT_b"]),
+        ]:
+            source = self.folder / name
+            source.write_text(text)
+            result = embed(source, entry_point="Main")
+            whole = "".join(rf" +WARNING: {source}:\d+: .*{warning} *\n" for warning in warnings)
+            self.assertEqual(result.code, 0, result)
+            self.assertRegex(result.err, rf"\ACMake Warning.*\n.*\n{whole}Call" if warnings else r"\A\Z")
 
     def test_a_length_that_cannot_be_followed_is_told(self):
         length = ("%other_size = OpSpecConstantOp %uint3 CompositeInsert %tile_length %size 0\n"
