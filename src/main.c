@@ -666,6 +666,8 @@ static VkSpecializationInfo workgroup_constant(const GpuShader *shader) {
 // Our shader takes a storage buffer for each input, and one for the output.
 static VkResult create_pipeline(VkDevice device, const GpuShader *shader, uint32_t buffer_count,
                                 uint32_t push_size, GpuPipeline *pipeline) {
+    if (buffer_count > GPU_MAX_INPUTS + 1)
+        GPU_REFUSE("buffer_count is %u, but must be at most %d", buffer_count, GPU_MAX_INPUTS + 1);
     VkDescriptorSetLayoutBinding bindings[GPU_MAX_INPUTS + 1] = {{0}};
     for (uint32_t i = 0; i < buffer_count; i++) {
         bindings[i].binding = i;

@@ -147,6 +147,17 @@ static void bad_configs(void) {
         expect_failure(&configs[i], GPU_REFUSED);
 }
 
+// As an application with a device of its own calls it, so with no check of a config before it.
+static void too_many_buffers(void) {
+    Gpu gpu;
+    OK(gpu_open(&gpu, &SQUARES));
+    GpuPipeline pipeline = {0};
+    EXPECT(create_pipeline(gpu.device, &SQUARES.shader, 5, 4, &pipeline) == GPU_REFUSED);
+    OK(create_pipeline(gpu.device, &SQUARES.shader, 4, 4, &pipeline));
+    destroy_pipeline(gpu.device, &pipeline);
+    gpu_close(&gpu);
+}
+
 static void bad_runs(void) {
     Gpu gpu;
     OK(gpu_open(&gpu, &SQUARES));
@@ -216,6 +227,7 @@ int main(int argc, char **argv) {
         CASE(bad_runs),          CASE(over_the_limits),
         CASE(at_the_limits),     CASE(not_open),
         CASE(filled_by_hand),    CASE(larger_than_the_heap),
+        CASE(too_many_buffers),
     };
     return run_case(cases, sizeof cases / sizeof cases[0], argc, argv);
 }

@@ -29,6 +29,9 @@ class AnyDriver(unittest.TestCase):
             *2 * ["vksquare: params_size and spirv_size must be multiples of 4 bytes"],
             "vksquare: capacity must be at least 1"])
 
+    def test_too_many_buffers(self):
+        self.assertEqual(messages("too_many_buffers"), ["vksquare: buffer_count is 5, but must be at most 4"])
+
     def test_not_open(self):
         self.assertEqual(messages("not_open")[1:],
                          2 * ["vksquare: the Gpu is not open: gpu_open failed, or it has been closed"])
