@@ -18,14 +18,24 @@ has_manifest() {
     return 1
 }
 
+# Whether the C compiler's preprocessor takes this text. CC is one path, which may have spaces, or
+# several words, such as "ccache gcc".
+preprocesses() {
+    if has "${CC:-cc}"; then
+        echo "$1" | "${CC:-cc}" -E -
+    else
+        echo "$1" | ${CC:-cc} -E -
+    fi >/dev/null 2>&1
+}
+
 # Packages go by their Debian names, but count as present wherever their contents came from.
 is_present() {
     case $1 in
-    gcc) has "${CC:-cc}" ;;
-    libc6-dev) echo '#include <stdio.h>' | "${CC:-cc}" -E - >/dev/null 2>&1 ;;
+    gcc) preprocesses '' ;;
+    libc6-dev) preprocesses '#include <stdio.h>' ;;
     libvulkan-dev)
         [ -n "${VULKAN_SDK:-}" ] || [ -e /opt/homebrew/include/vulkan/vulkan.h ] ||
-            echo '#include <vulkan/vulkan.h>' | "${CC:-cc}" -E - >/dev/null 2>&1
+            preprocesses '#include <vulkan/vulkan.h>'
         ;;
     glslang-tools) has glslang || has glslangValidator || [ -n "${VULKAN_SDK:-}" ] ;;
     mesa-vulkan-drivers) has_manifest 'icd.d/lvp_icd*.json' ;;

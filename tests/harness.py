@@ -50,8 +50,8 @@ class Result:
 
 
 def cache(name: str) -> str:
-    """A variable from the build's CMake cache."""
-    return str(re.findall(rf"^{name}:\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.M)[0])
+    """A variable from the build's CMake cache. As in CMake, one that is not set is empty."""
+    return "".join(re.findall(rf"^{name}:\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.M))
 
 
 def program(name):

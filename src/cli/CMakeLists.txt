@@ -9,5 +9,8 @@ set_target_properties(vksquare-cli PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 # The checked form of the shader, for people's own numbers and for the demo.
 vksquare_add_shader(vksquare-cli ../../shaders/square.comp)
 
+if(NOT DEFINED demo) # the top CMakeLists.txt may name another target
+  set(demo vksquare)
+endif()
 target_link_libraries(${demo} PRIVATE vksquare-cli)
 target_compile_definitions(${demo} PRIVATE VKSQUARE_CLI)

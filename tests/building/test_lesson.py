@@ -56,6 +56,15 @@ class Lesson(ProjectTest):
         self.rename_the_target()
         self.assertEqual(succeed([self.build / "mine", "3"]).out, "9\n")
 
+    def test_the_command_line_under_a_top_file_of_ones_own(self):
+        self.copy_vksquare(self.source)
+        screen = (ROOT / "CMakeLists.txt").read_text().partition("# =====")[0]
+        (self.source / "CMakeLists.txt").write_text(
+            f"{screen}include(shaders/embed.cmake)\nadd_subdirectory(src/cli)\n")
+        self.configure("-GNinja")
+        self.make()
+        self.assertEqual(succeed([self.build / "vksquare", "3"]).out, "9\n")
+
     def test_the_pasted_files_name_their_release(self):
         version = re.search(r'VKSQUARE_VERSION "(.*)"', (ROOT / "src/cli/version.h").read_text())[1]
         for file in ["src/main.c", "src/kernels.h", "shaders/embed.cmake"]:

@@ -48,6 +48,16 @@ class RunScript(ProjectTest):
         self.assertEqual((result.code, result.out), (1, ""))
         self.assertRegex(result.err, r"\APlease install these .*: glslang-tools\n\Z")
 
+    def test_a_compiler_of_several_words(self):
+        self.provide("my cc", shutil.which("cc"))
+        for compiler, missing in [("env cc", ""), ("cc -O0", ""), (self.bin / "my cc", ""),
+                                  ("absent -O0", "gcc libc6-dev libvulkan-dev ")]:
+            self.assertRegex(self.shell(f"CC='{compiler}' 'the source/run'").err,
+                             rf"\APlease install these .*: {missing}glslang-tools\n\Z")
+        self.provide("glslang", self.glslang)
+        self.without_the_command_line()
+        self.check_demo("CC='env cc -O0' 'the source/run'")
+
     def test_two_at_once_install_once_and_leave_the_streams_to_the_program(self):
         log = Path(self.folder, "log")
         self.stand_in("sudo", 'exec "$@"')
@@ -119,6 +129,12 @@ class RunScript(ProjectTest):
         for command in ["cmake --build 'the source/build' --target vksquare", "'the source/run'",
                         "CLICOLOR_FORCE=1 'the source/run'", "'the source/run' 3"]:
             self.assertIn("in Input, each entry takes 16 bytes", " ".join(self.shell(command).err.split()))
+        shader.write_text(right.replace("450", "450\n#extension GL_EXT_nonsense : enable"))
+        for _ in range(2):
+            result = self.shell("'the source/run'")
+            self.assertEqual(result.out, "input:  0 1 2\noutput: 0 1 4\n")
+            self.assertIn(f"{shader}:2: '#extension' : extension not supported: GL_EXT_nonsense\n",
+                          result.err)
         shader.write_text(right)
         self.assertRegex(self.shell("'the source/run'").err, r"\Adevice: .*\n\Z")
 
