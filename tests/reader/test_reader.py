@@ -64,10 +64,11 @@ ACCEPTED = {
     ],
     "comments that are not errors": [
         ("########\n1 ## two\n#### Part\n2,#\n3, #TODO\n4\t#TODO", [1, 2, 3, 4]),
-        ("#ID,VALUE\n#1,2\n#,a\n1,#2,3\n4,#note,5\n#!/bin/sh\n6 #TODO! later", [1, 4, 6]),
+        ("#ID,VALUE\n#1,2\n#,a\n1,# 2,3\n4, #note,5\n#!/bin/sh\n6 #TODO! later", [1, 4, 6]),
         ("#NV12 frame sizes\n1\n#INF_VALUE 5\n2 #INF=99999\n3#NV12", [1, 2, 3]),
         ("#Error bars follow\n1\n#Error bars follow\n#Errors;2\n#Error: 3", [1]),
-        ("1\n####\n#### \n1\t#### Part 2\n2,#### Part", [1, 1, 2]),
+        ("1\n####\n#### \n1\t#### Part 2\n2, #### Part", [1, 1, 2]),
+        ("#INFO 1\n#IND2 5\n#INF\u00c9RIEUR 5\n3 #Why? see 4\n#Name?", [3]),
         ("#\u0417\u0410\n#\u0432\u0430\u0436\u043d\u043e!\n#\u8f93\u5165/\u8f93\u51fa\n5", [5]),
     ],
 }
@@ -98,6 +99,13 @@ TOLD = [
     ("#N/A values removed\n5", [5], "#N/A"), (" #NUM! cells were removed in 2024, by Ann\n5", [5], "#NUM!"),
     ("#Error,Value\n1,2", [1, 2], "#Error"), ("5 #Error\n#Errata", [5], "#Error"),
     ("5\n#Error, see below", [5], "#Error"), ("5\n####\t\n7", [5, 7], "####"),
+    ("##########,,\n# Title,,\n1,2,3", [1, 2, 3], "#" * 10), ("##\t\t##\n1", [1], "##"),
+    ("####,####\n1,2", [1, 2], "####"), ("5\t##\n7", [5, 7], "##"), ("1 2 3\t####", [1, 2, 3], "####"),
+    ("#Error\n1\n2", [1, 2], "#Error"), ("5\n#Error\n6", [5, 6], "#Error"), ("404\t#Error", [404], "#Error"),
+    ("1;2\n#Error;#Error", [1, 2], "#Error"), ("1,#Error #", [1], "#Error"), ("2,#### Part", [2], "####"),
+    ("1;#Div/0!;3", [1], "#Div/0!"), ("4;#Deleted;6", [4], "#Deleted"), ("1,#00FF00,2", [1], "#00FF00"),
+    ("1,#2,3", [1], "#2"), ("4,#note,5", [4], "#note"), ("#Name?;5;6", [], "#Name?"),
+    ("1\t#Num!\t3", [1], "#Num!"), ("#INF = 1000\n5", [5], "#INF"), ("#N/A   = -1\n5", [5], "#N/A"),
 ]
 
 # By the cause that the message names: the text, the numbers before the fault, and what is quoted.
@@ -139,10 +147,11 @@ REFUSED = {
         ("1'000", [], "1'000"), ('"1""2"', [], '1""2'), ("NaN,1\n2,3", [], "NaN"), ("5(3)", [], "5(3"),
         ("1,#N/A,3", [1], "#N/A"), ("#DIV/0!\n1", [], "#DIV/0!"), ("1.#INF", [], "1.#INF"),
         ("5,####,7", [5], "####"), ("####;7", [], "####"), ("5\t##\t7", [5], "##"),
-        ("5,#,7", [5], "#"), ("a,b\n1,####\n3,4", [1], "####"), ("5\t##\n7", [5], "##"),
-        ("1;#### \n", [1], "####"), ("1,####,,", [1], "####"), ("####,####\n1,2", [], "####"),
-        (",####\n1,2", [], "####"), ("5\n#FIELD!\n6", [5], "#FIELD!"), ("5\n#Error\n6", [5], "#Error"),
-        ("a;b;c\n1;2;3\n#Error;607;21", [1, 2, 3], "#Error"), ("1;2\n#Error;#Error", [1, 2], "#Error"),
+        ("5,#,7", [5], "#"), ("a,b\n1,####\n3,4", [1], "####"), ("4;#Error", [4], "#Error"),
+        ("1;#### \n", [1], "####"), ("1,####,,", [1], "####"), ("1,####,####", [1], "####"),
+        (",####\n1,2", [], "####"), ("5\n#FIELD!\n6", [5], "#FIELD!"), ("5\t#Error\t6", [5], "#Error"),
+        ("a;b;c\n1;2;3\n#Error;607;21", [1, 2, 3], "#Error"), ("5\n#INF = 1000", [5], "#INF"),
+        ("5 -1.#IND-1.#IND 6", [5], "-1.#IND-1.#IND"), ("1.#INF% 5", [], "1.#INF%"),
         ("1.#INF00", [], "1.#INF00"), ("1,#QNAN0", [1], "#QNAN0"), (b"#N/A\xa0997", [], "#N/A"),
         ("5\n#N/A values removed", [5], "#N/A"), ("#N/A 7\n5", [], "#N/A"), ("#N/A N/A,3", [], "#N/A"),
         ("#N/A N/A\tAnn\n5", [], "#N/A"), (",#N/A N/A\n5", [], "#N/A"),
@@ -229,7 +238,8 @@ class Examples(ReaderTest):
 
     def test_a_comment_like_an_error_is_told(self):
         for text, numbers, quoted in TOLD:
-            self.assertEqual(self.check(text, numbers, notes=COMMENT.format(quoted)).err.count("\n"), 1, text)
+            result = self.check(text, numbers, notes=COMMENT.format(re.escape(quoted)))
+            self.assertEqual(result.err.count("\n"), 1, text)
 
     def test_each_such_comment_is_told_up_to_a_limit(self):
         result = self.read_in_pieces("#FIXME!\nWert\n10\n#VALEUR!\n20\n#BEZUG!\n30")
@@ -331,9 +341,11 @@ class Properties(ReaderTest):
         for cell in [*NAMED_ERRORS, *OTHER_ERRORS] * 4:
             row = [str(generator.randint(1000, 9999)) for _ in range(generator.randint(0, 3))]
             at = generator.randint(0, len(row))
-            text = generator.choice(",;\t").join([*row[:at], cell, *row[at:]]) + "\r\n5\r\n"
+            separator = generator.choice(",;\t")
+            text = separator.join([*row[:at], cell, *row[at:]]) + "\r\n5\r\n"
             mark, encoding = generator.choice(ENCODINGS)
-            if cell in OTHER_ERRORS and at == len(row):
+            may_be_a_word = cell == "#Error" and (not row or separator == "\t")
+            if (cell in OTHER_ERRORS or may_be_a_word) and at == len(row):
                 self.assertTrue(self.check((mark + text).encode(encoding), [*row, 5],
                                            notes=COMMENT.format(".+")).err)
                 continue

@@ -7,12 +7,10 @@
 // What follows the first word on its line.
 typedef struct Rest {
     int32_t first;
-    bool is_sentence; // it starts with a space and a letter, and no separator is before the word
-    bool is_clause;   // it starts as ", see below" does
+    bool is_sentence; // it starts as " values" or " = 5" does, and no separator is before the word
     bool has_number;  // a digit with no letter before it in its cell
-    bool has_cell;    // a separator that starts no clause
-    bool has_mark;    // a comma, a semicolon or #
-    bool has_text;    // anything else, but for white space
+    bool has_cell;    // a separator that starts no clause, such as ", see below"
+    bool has_text;    // anything but white space and further cells that are empty or ####
 } Rest;
 
 static bool starts_clause(Text *text) {
@@ -22,17 +20,18 @@ static bool starts_clause(Text *text) {
 
 // If a separator came `before`, then only that kind parts the cells.
 static Rest take_rest_of_line(Text *text, int32_t before) {
-    Rest rest = {.first = text_peek(text, 0), .is_clause = starts_clause(text)};
-    rest.is_sentence = !is_separator(before) && rest.first == ' ' && is_letter(text_peek(text, 1));
+    Rest rest = {.first = text_peek(text, 0)};
+    bool may_be_sentence = !is_separator(before) && rest.first == ' ';
+    rest.is_sentence = may_be_sentence && is_letter(text_peek(text, 1));
     bool has_letter = false;
     for (int32_t c = rest.first; !ends_line(c); c = text_peek(text, 0)) {
         bool starts_cell = is_separator(before) ? c == before : is_separator(c);
-        bool is_mark = c == ',' || c == ';' || c == '#';
+        bool is_filler = is_separator(rest.first) && (is_separator(c) || c == '#');
         has_letter = is_letter(c) || (has_letter && !starts_cell);
         rest.has_number |= is_digit(c) && !has_letter;
         rest.has_cell |= is_separator(c) && !starts_clause(text);
-        rest.has_mark |= is_mark;
-        rest.has_text |= c > ' ' && !is_mark;
+        rest.is_sentence |= may_be_sentence && c == '=' && !rest.has_text;
+        rest.has_text |= c > ' ' && !is_filler;
         text_skip(text, 1);
     }
     return rest;
@@ -56,23 +55,6 @@ static bool has_error_shape(const char *word, int32_t before, int32_t after) {
     return (is_ascii_letter(word[1]) || (uint8_t)word[1] >= 0x80) && (is_marked || is_between);
 }
 
-// #### as one cell of a row. Alone on its line, or before a title, it is a decoration.
-static bool is_narrow_cell(const char *word, Place place, const Rest *rest) {
-    bool follows_cell = place.after_cell && is_separator(place.before);
-    bool precedes_cell = is_separator(rest->first) && rest->has_mark;
-    return word[1] && is_all_hashes(word) && !rest->has_text && (follows_cell || precedes_cell);
-}
-
-// Access writes #Error, which is also an ordinary word. So it counts only if it fills a cell, and
-// not where it could label a number, as in "5 #Error", or name the first column of a header.
-static bool is_access_error(Place place, const Rest *rest) {
-    bool is_last = !rest->has_text && !rest->has_mark;
-    if (is_last)
-        return is_separator(place.before) || !place.after_cell;
-    return is_separator(rest->first) &&
-           (rest->has_number || (!rest->is_clause && (place.after_cell || !place.above_numbers)));
-}
-
 CommentKind take_comment(Text *text, Place place, Excerpt *word) {
     bool is_named = !starts_comment(text, 0);
     // Only a blank of several bytes is certain to be one: a lone 0xA0 may be the end of a letter.
@@ -91,13 +73,19 @@ CommentKind take_comment(Text *text, Place place, Excerpt *word) {
     Rest rest = take_rest_of_line(text, place.before);
     if (is_named)
         return rest.is_sentence && !rest.has_cell ? DOUBTFUL_COMMENT : ERROR_CELL;
-    if (strcmp(name, "#Error") == 0 && !rest.is_sentence)
-        return is_access_error(place, &rest) ? ERROR_CELL : DOUBTFUL_COMMENT;
-    if (is_narrow_cell(name, place, &rest))
+
+    // Access's #Error is also an ordinary word, and #### a decoration.
+    bool is_of_access = strcmp(name, "#Error") == 0;
+    bool starts_csv_cell = name[1] && (place.before == ',' || place.before == ';');
+    if (starts_csv_cell && !rest.has_text && (is_of_access || is_all_hashes(name)))
         return ERROR_CELL;
-    if (!has_error_shape(name, place.before, rest.first))
-        return PLAIN_COMMENT;
-    if (rest.is_sentence)
-        return rest.has_number ? DOUBTFUL_COMMENT : PLAIN_COMMENT;
-    return rest.has_number ? ERROR_CELL : DOUBTFUL_COMMENT;
+    bool ends_at_separator = is_separator(rest.first);
+    if (has_error_shape(name, place.before, rest.first) || (is_of_access && ends_at_separator)) {
+        if (rest.is_sentence)
+            return rest.has_number ? DOUBTFUL_COMMENT : PLAIN_COMMENT;
+        return rest.has_number ? ERROR_CELL : DOUBTFUL_COMMENT;
+    }
+    bool is_doubtful = starts_csv_cell || (ends_at_separator && strpbrk(name, "!?")) ||
+                       (is_of_access && !rest.is_sentence);
+    return is_doubtful ? DOUBTFUL_COMMENT : PLAIN_COMMENT;
 }

@@ -27,10 +27,11 @@ bool starts_comment(Text *text, size_t at) {
     if (text_peek(text, at) != '#')
         return false;
     size_t size = text_match_size(text, at, of_old_c_libraries);
-    if (size > 0 && text_peek(text, at + size) == '0') // they pad theirs, as in 1.#INF00
-        return false;
-    if (size == 0)
-        size = text_match_size(text, at, of_spreadsheets);
+    if (size > 0) { // they pad theirs, as in 1.#INF00, and anything may be printed next
+        int32_t c = text_peek(text, at + size);
+        return is_letter(c) || (c >= '1' && c <= '9') || c == '_' || c == '=';
+    }
+    size = text_match_size(text, at, of_spreadsheets);
     return size == 0 || !(ends_word(text_peek(text, at + size)) || blank_size(text, at + size) > 0);
 }
 
