@@ -1,5 +1,5 @@
 # Compiles a compute shader at build time, and embeds it in a C header with what it needs to run.
-# From vksquare 1.4.0.
+# From vksquare 1.4.1.
 # SPDX-License-Identifier: MIT-0
 #
 #   vksquare_add_shader(<target> <source> [NAME <name>] [ENTRY_POINT <function>]
@@ -209,8 +209,9 @@ endfunction()
 function(write_depfile target source sources)
   set(paths "${target}")
   foreach(path IN LISTS sources)
-    if(NOT IS_ABSOLUTE "${source}")
-      file(RELATIVE_PATH path "${CMAKE_CURRENT_SOURCE_DIR}" "${path}") # the working directory
+    file(RELATIVE_PATH relative "${CMAKE_CURRENT_SOURCE_DIR}" "${path}")
+    if(NOT IS_ABSOLUTE "${source}" AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${relative}")
+      set(path "${relative}") # it may not exist, where .. leads out of a symbolic link
     endif()
     list(APPEND paths "${path}")
   endforeach()

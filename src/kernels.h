@@ -1,5 +1,5 @@
 // The second lesson: several kernels, on data that stays on the device.
-// From vksquare 1.4.0.
+// From vksquare 1.4.1.
 // SPDX-License-Identifier: MIT-0
 //
 // gpu_run sends its data across the bus and back for every call, and that trip takes far longer

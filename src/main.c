@@ -1,5 +1,5 @@
 // vksquare: square integers on a GPU, with Vulkan and nothing else.
-// From vksquare 1.4.0.
+// From vksquare 1.4.1.
 // SPDX-License-Identifier: MIT-0
 //
 // A GPU is a second computer. You cannot call it: you put data where it can reach it, record a

@@ -1,2 +1,2 @@
 // package.cmake reads this. The files that people paste repeat it in their opening comments.
-#define VKSQUARE_VERSION "1.4.0"
+#define VKSQUARE_VERSION "1.4.1"

@@ -57,6 +57,14 @@ class OtherBuilds(ProjectTest):
             self.in_source("make && make --question")
             self.assertEqual(self.in_source("./heat").out, f"{value + 1} ")
 
+    def test_make_through_a_link_with_an_include_outside(self):
+        makefile = re.search(r"```make\n([^`]*)```", KERNELS)[1]
+        (self.source / "Makefile").write_text(makefile.replace(" -P", f" '-DOPTIONS=-I{self.folder}' -P"))
+        (self.folder / "value.h").write_text("#define VALUE 1\n")
+        (self.folder / "deeper").mkdir()
+        (self.folder / "deeper/link").symlink_to(self.source)
+        self.in_source("cd ../deeper/link && make heat.spv.h && make --question heat.spv.h")
+
     def test_meson(self):
         (self.source / "meson.build").write_text(re.search(r"```meson\n([^`]*)```", KERNELS)[1])
         self.in_source("meson setup build")
