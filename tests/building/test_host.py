@@ -85,26 +85,39 @@ class Host(ProjectTest):
 
 
 class Guest(ProjectTest):
-    def run_with(self, name, old="", new="", options=()):
+    def run_with(self, name, changes=(), options=(), outcome=(1, "failed\n")):
         shutil.copytree(ROOT / "examples/guest", self.source, dirs_exist_ok=True)
         shutil.copytree(ROOT / "src", self.source / "vksquare", dirs_exist_ok=True)
-        changed = self.source / f"{name}.comp"
-        changed.write_text(changed.read_text().replace(old, new))
+        for file, old, new in changes:
+            (self.source / file).write_text((self.source / file).read_text().replace(old, new))
         for shader in self.source.glob("*.comp"):
-            self.assertEqual(embed(shader, options=options if shader == changed else ()).code, 0)
+            self.assertEqual(embed(shader, options=options if shader.stem == name else ()).code, 0)
         compile_c(self.folder / "guest", *self.source.glob("*.c"))
         result = run([self.folder / "guest"], profile="guard")
-        self.assertEqual((result.code, result.out), (1, "failed\n"))
+        self.assertEqual((result.code, result.out), outcome)
         return result.err
 
     def test_a_buffer_that_the_shader_would_overrun_is_refused(self):
-        self.assertEqual(self.run_with("in_place", "int numbers", "ivec4 numbers"),
+        self.assertEqual(self.run_with("in_place", [("in_place.comp", "int numbers", "ivec4 numbers")]),
                          "guest: the shader needs 4016 bytes, but the buffer has 4004\n")
 
     def test_a_shader_that_is_newer_than_the_instance_is_refused(self):
         for name in ["guest", "in_place"]:
             self.assertRegex(self.run_with(name, options=["--target-env", "vulkan1.2"]),
                              rf"\Avksquare: {name}.comp needs SPIR-V 1.5, .*Vulkan 1.1 takes at most 1.3\n\Z")
+
+    def test_a_feature_that_only_the_application_knows_of(self):
+        halves = [
+            ("in_place.comp", "450", "450\n#extension GL_EXT_shader_explicit_arithmetic_types : require"),
+            ("in_place.comp", "*= numbers[i]", "*= int(float16_t(numbers[i]))"),
+            ("application.c", "= VK_API_VERSION_1_1;", "= VK_API_VERSION_1_2;"),
+            ("application.c", ".queueCreateInfoCount", ".pNext = &(VkPhysicalDeviceVulkan12Features){"
+             "VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .shaderFloat16 = VK_TRUE},"
+             ".queueCreateInfoCount")]
+        self.assertIn("in_place.comp needs Float16", self.run_with("in_place", halves))
+        unchecked = [("guest.c", "const GpuConfig", "GpuConfig"),
+                     ("guest.c", "= app->buffer_size;", "= app->buffer_size; config.shader.facts = NULL;")]
+        self.run_with("in_place", halves + unchecked, outcome=(0, "every square matches the CPU\n"))
 
 
 class Volk(ProjectTest):

@@ -26,7 +26,7 @@ class Released(RecipeTest):
 
     def test_programs_from_1_1_on(self):
         names = ["1.1/heat", "1.1/histogram", "1.1/scan", "1.1/sum", "1.1/interface", "1.2/transfers",
-                 "1.3/profile", "1.3/guest", "1.4/in_place"]
+                 "1.3/profile", "1.3/guest", "1.4/in_place", "1.4.1/part"]
         self.build_projects(HERE, names, THREE_FILES, "-O0")
         for name in names:
             for profile in [None, "phone"]:
