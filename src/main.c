@@ -95,7 +95,7 @@ typedef struct GpuPipeline {
     VkPipeline handle;
 } GpuPipeline;
 
-// A batch is the work that is submitted in one go.
+// A batch is the work of one VkSubmitInfo. A submission may hold several, and ours holds one.
 typedef struct GpuBatch {
     VkCommandPool pool;
     VkCommandBuffer commands;
@@ -105,7 +105,7 @@ typedef struct GpuBatch {
 typedef struct Gpu {
     // For the caller, who fills the inputs and reads the output in place.
     void *input[GPU_MAX_INPUTS];
-    void *output;
+    void *output; // never write it: on the staged path, what the host puts here reaches no shader
     GpuInfo info;
 
     // For the six steps, in the order in which they fill them in.
@@ -606,6 +606,7 @@ static VkResult create_layouts(VkDevice device, const VkDescriptorSetLayoutBindi
     GPU_VK_TRY(vkCreateDescriptorSetLayout(device, &set_info, NULL, &set_layout));
     pipeline->set_layout = set_layout;
 
+    // A shader stage is a kind of shader, such as vertex or compute. Barriers never take one.
     VkPushConstantRange push_range = {.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT, .size = push_size};
     VkPipelineLayoutCreateInfo layout_info = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -686,8 +687,8 @@ static void destroy_pipeline(VkDevice device, const GpuPipeline *pipeline) {
     vkDestroyDescriptorSetLayout(device, pipeline->set_layout, NULL);
 }
 
-// Point each of the shader's bindings at a buffer. The descriptor set comes from a descriptor pool,
-// and is freed with it.
+// Point each of the shader's bindings at a whole buffer. The descriptor set comes from a descriptor
+// pool, and is freed with it. Sets have numbers, and record_dispatch binds this one as set 0.
 static VkResult create_descriptors(VkDevice device, const GpuPipeline *pipeline,
                                    const GpuBuffer *buffers, uint32_t buffer_count,
                                    VkDescriptorPool *pool, VkDescriptorSet *set) {
@@ -767,10 +768,12 @@ static VkResult begin_commands(VkDevice device, const GpuBatch *batch) {
     return GPU_VK_CHECK(vkBeginCommandBuffer(batch->commands, &begin_info));
 }
 
+// Commands may overlap, and need not see each other's writes. So if two use the same memory, and
+// either writes it, a pipeline barrier must come between them, even if both are dispatches.
 // Work happens in pipeline stages: ours are the compute shader, transfer (copies) and the host.
-// They may overlap, and each may have its own cache. A pipeline barrier has the destination stages
-// wait for the source stages, which is an execution dependency. It also has the source's writes
-// made visible to the destination's accesses, which is a memory dependency.
+// The barrier has later work in the destination stages wait for earlier work in the source stages,
+// which is an execution dependency. It also has the source's writes made visible to the
+// destination's accesses, which is a memory dependency.
 static void record_barrier(VkCommandBuffer commands, VkPipelineStageFlags src_stages,
                            VkAccessFlags src_access, VkPipelineStageFlags dst_stages,
                            VkAccessFlags dst_access) {

@@ -1,4 +1,4 @@
-"""The lines that are easy to forget: how to take each one out, and what must then go wrong."""
+"""The lines that are easy to forget: how to break each one, and what must then go wrong."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Builds a copy of a program with one line taken out, and shows what happens."""
+"""Builds a copy of a program with one line removed or replaced, and shows what happens."""
 
 import re
 import shutil
