@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <vulkan/vulkan.h>
 
+// At most 16,384: begin_frame fills the buffer by vkCmdUpdateBuffer, which takes 65,536 bytes.
 enum { NUMBER_COUNT = 1001 };
 
 typedef struct Application {

@@ -8,7 +8,7 @@
 #include "guest.spv.h"
 #include "in_place.spv.h"
 
-enum { COUNT = NUMBER_COUNT };
+enum { COUNT = NUMBER_COUNT };      // in 32-bit elements, whatever the shader's arrays hold
 enum { NUMBERS, SQUARES, BUFFERS }; // the two bindings, and their count
 
 // All that the steps make. It starts as zeros, so it can be destroyed however far they got.
@@ -81,12 +81,14 @@ static VkResult square_in_place(const Application *app, Job *job, const int32_t 
     }
 
     // Only the handle is needed. The whole buffer is bound, so it must fit maxStorageBufferRange.
+    // For part of one, allocate a set from job->pipeline.set_layout, and write its descriptor.
     const GpuBuffer buffer = {.handle = app->buffer};
     GPU_TRY(create_pipeline(app->device, &config.shader, 1, (uint32_t)push_size, &job->pipeline));
     GPU_TRY(create_descriptors(app->device, &job->pipeline, &buffer, 1, &job->pool, &job->set));
 
-    // record_dispatch takes any command buffer, and records no barrier. It replaces the bound
-    // compute pipeline, descriptor set and push constants, so the application must redo its own.
+    // The command buffer must be outside a render pass, and from a queue family that can compute.
+    // record_dispatch records no barrier. It replaces the bound compute pipeline, descriptor set
+    // and push constants, so the application must redo its own.
     if (!begin_frame(app, numbers))
         return VK_ERROR_INITIALIZATION_FAILED;
     record_dispatch(app->commands, &job->pipeline, job->set, &config, COUNT, NULL);

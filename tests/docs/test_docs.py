@@ -98,7 +98,7 @@ class Docs(unittest.TestCase):
         for part, patterns in [("src/kernels.h", ["src/kernels.h"]), ("src/cli", ["src/cli/**/*.[ch]"]),
                                ("shaders/embed.cmake", ["shaders/embed.cmake"])]:
             self.assertRegex(README, rf"\({part}\) \|.*\| {lines(*patterns)} \|")
-        self.assertIn(f"any of {len(MUTANTS) - 1} easily forgotten", prose)  # less the planted error
+        self.assertIn(f"any of about {round(len(MUTANTS), -1)} easily forgotten", prose)
 
     def test_names_exist(self):
         verbs = "gpu|create|record|pick|allocate|submit|wait|compile|begin|keep|count|padded"
