@@ -49,9 +49,11 @@ class Result:
         return f"exit {self.code}\nstdout: {self.out[:1500]}\nstderr: {self.err[:1500]}"
 
 
-def cache(name: str) -> str:
-    """A variable from the build's CMake cache. As in CMake, one that is not set is empty."""
-    return "".join(re.findall(rf"^{name}:\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.M))
+def cache(name: str, optional: bool = False) -> str:
+    """A variable from the build's CMake cache."""
+    found = re.findall(rf"^{name}:\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.M)
+    assert found or optional, f"the build's cache has no {name}"
+    return "".join(found)
 
 
 def program(name):

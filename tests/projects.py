@@ -28,8 +28,8 @@ def compile_c(output, *arguments):
     """With the compiler, the flags and the Vulkan of the build under test."""
     linking = [] if "-c" in arguments else [*shlex.split(cache("CMAKE_EXE_LINKER_FLAGS")),
                                             cache("Vulkan_LIBRARY")]
-    compiler = [cache("CMAKE_C_COMPILER"), *shlex.split(cache("CMAKE_C_COMPILER_ARG1"))]  # as in "ccache gcc"
-    succeed([*compiler, *shlex.split(cache("CMAKE_C_FLAGS")),
+    more_words = shlex.split(cache("CMAKE_C_COMPILER_ARG1", optional=True))  # as in CC="ccache gcc"
+    succeed([cache("CMAKE_C_COMPILER"), *more_words, *shlex.split(cache("CMAKE_C_FLAGS")),
              f"-I{cache('Vulkan_INCLUDE_DIR')}", *arguments, *linking, "-o", output])
 
 

@@ -10,6 +10,7 @@ from harness import ROOT, cache, run, succeed
 from projects import ProjectTest, embed
 
 KERNELS = (ROOT / "docs/kernels.md").read_text()
+MAKEFILE = re.search(r"```make\n([^`]*)```", KERNELS)[1]
 
 
 class OtherBuilds(ProjectTest):
@@ -45,7 +46,7 @@ class OtherBuilds(ProjectTest):
         self.assertEqual(printed(), "4 ")
 
     def test_make(self):
-        (self.source / "Makefile").write_text(re.search(r"```make\n([^`]*)```", KERNELS)[1])
+        (self.source / "Makefile").write_text(MAKEFILE)
         self.check("make", "./heat")
         self.in_source("make --question")  # nothing is left to do
 
@@ -58,8 +59,7 @@ class OtherBuilds(ProjectTest):
             self.assertEqual(self.in_source("./heat").out, f"{value + 1} ")
 
     def test_make_through_a_link_with_an_include_outside(self):
-        makefile = re.search(r"```make\n([^`]*)```", KERNELS)[1]
-        (self.source / "Makefile").write_text(makefile.replace(" -P", f" '-DOPTIONS=-I{self.folder}' -P"))
+        (self.source / "Makefile").write_text(MAKEFILE.replace(" -P", f" '-DOPTIONS=-I{self.folder}' -P"))
         (self.folder / "value.h").write_text("#define VALUE 1\n")
         (self.folder / "deeper").mkdir()
         (self.folder / "deeper/link").symlink_to(self.source)
