@@ -95,7 +95,7 @@ typedef struct GpuPipeline {
     VkPipeline handle;
 } GpuPipeline;
 
-// A batch is the work of one VkSubmitInfo. A submission may hold several, and ours holds one.
+// A batch is a unit of work for the device. We submit one at a time.
 typedef struct GpuBatch {
     VkCommandPool pool;
     VkCommandBuffer commands;
@@ -816,6 +816,7 @@ static void record_dispatch(VkCommandBuffer commands, const GpuPipeline *pipelin
 }
 
 // Only now does the device see any of it. This returns at once, and the fence is signalled later.
+// Each VkSubmitInfo is a batch. A submission may hold several, and ours holds one.
 static VkResult submit_commands(VkDevice device, VkQueue queue, const GpuBatch *batch) {
     VkSubmitInfo submit_info = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
