@@ -12,8 +12,6 @@ endfunction()
 
 add_example(saxpy saxpy.c saxpy.comp)
 add_example(matmul matmul.c matmul.comp)
-add_example(guest guest.c guest.comp in_place.comp)
-target_sources(guest PRIVATE guest/application.c)
 
 add_example(mandelbrot mandelbrot.c mandelbrot.comp)
 add_example(sum sum.c sum.comp)

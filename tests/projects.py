@@ -19,9 +19,9 @@ WARNINGS = "-Wall -Wpedantic -Werror"
 
 def embed(source, header=None, options=(), entry_point="", glslang=None):
     """Runs embed.cmake as the build does. The header goes beside the source unless it is named."""
-    return run([CMAKE, f"-DGLSLANG={glslang or cache('VKSQUARE_GLSLANG')}", f"-DSOURCE={source}",
+    return run([CMAKE, f"-DVKSQUARE_GLSLANG={glslang or cache('VKSQUARE_GLSLANG')}", f"-DSOURCE={source}",
                 f"-DHEADER={header or source.with_suffix('.spv.h')}", f"-DOPTIONS={';'.join(options)}",
-                f"-DENTRY_POINT={entry_point}", "-P", ROOT / "shaders/embed.cmake"], validate=False)
+                f"-DENTRY_POINT={entry_point}", "-P", ROOT / "src/vksquare/embed.cmake"], validate=False)
 
 
 def compile_c(output, *arguments):
@@ -72,7 +72,7 @@ class RecipeTest(ProjectTest):
             subprocess.run(["sh", "-ec", script], cwd=self.source / name, check=True,
                            env=dict(os.environ, VKSQUARE=str(ROOT)))
         (self.source / "CMakeLists.txt").write_text(
-            "cmake_minimum_required(VERSION 3.17)\nproject(all NONE)\n"
+            "cmake_minimum_required(VERSION 3.20)\nproject(all NONE)\n"
             + "".join(f"add_subdirectory({name})\n" for name in names))
         self.configure("-GNinja", f"-DCMAKE_C_FLAGS={optimisation} {WARNINGS}",
                        f"-DCMAKE_CXX_FLAGS={WARNINGS}")

@@ -1,0 +1,134 @@
+// Arrays and slices.
+#ifndef VKSQUARE_ARRAYS_H
+#define VKSQUARE_ARRAYS_H
+
+#include "order.h"
+
+static void vksq_destroy_storage(GpuStream *stream, VksqStorage *storage) {
+    vksq_remove_link(&stream->arrays, &storage->link);
+    stream->array_count--;
+    vksq_destroy_buffer(storage->device, &storage->buffer);
+    free(storage);
+}
+
+static VkResult vksq_allocate_storage(const GpuInfo *info, VksqStorage *storage,
+                                      VkMemoryPropertyFlags required,
+                                      VkMemoryPropertyFlags preferred) {
+    // The padding is for gpu_zero, which fills whole words. A shader sees the exact size.
+    VkDeviceSize padded = (storage->whole.size + 3) / 4 * 4;
+    VKSQ_TRY(
+        vksq_create_buffer(storage->device, info, padded, required, preferred, &storage->buffer));
+    storage->mapping.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE;
+    storage->mapping.memory = storage->buffer.memory;
+    storage->mapping.size = VK_WHOLE_SIZE;
+    if (required & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
+        VKSQ_VK_TRY(vkMapMemory(storage->device, storage->buffer.memory, 0, VK_WHOLE_SIZE, 0,
+                                &storage->whole.data));
+    return VK_SUCCESS;
+}
+
+static VkResult vksq_add_array(GpuStream *stream, size_t size, VkMemoryPropertyFlags required,
+                               VkMemoryPropertyFlags preferred, GpuArray **array) {
+    VKSQ_TRY(vksq_check_stream(stream));
+    if (size == 0 || size > SIZE_MAX - 3)
+        VKSQ_REFUSE("an array cannot have %zu bytes", size);
+    uint32_t most = stream->gpu.info.properties.limits.maxMemoryAllocationCount;
+    VKSQ_TRY(vksq_check_limit("maxMemoryAllocationCount", most, stream->array_count + 1ULL,
+                              "the arrays: make fewer, and cut them with gpu_slice"));
+    VksqStorage *storage = (VksqStorage *)calloc(1, sizeof *storage);
+    if (!storage)
+        return vksq_check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
+    storage->whole.size = size;
+    storage->whole.storage = storage;
+    storage->device = stream->device;
+    vksq_add_link(&stream->arrays, &storage->link);
+    stream->array_count++;
+
+    VkResult result = vksq_allocate_storage(&stream->gpu.info, storage, required, preferred);
+    if (result == VK_SUCCESS)
+        *array = &storage->whole;
+    else
+        vksq_destroy_storage(stream, storage);
+    return result;
+}
+
+// Commands may still be using the array, so this waits for them first. A slice has nothing to free.
+static inline void gpu_free_array(GpuStream *stream, GpuArray *array) {
+    vksq_drain_stream(stream);
+    VksqStorage *storage = stream->arrays && array ? array->storage : NULL;
+    if (storage && array == &storage->whole && storage->device == stream->device)
+        vksq_destroy_storage(stream, storage);
+}
+
+// A view of `size` bytes, from `offset` on. One that is out of range is refused where it is used.
+static inline GpuArray gpu_slice(GpuArray *array, size_t offset, size_t size) {
+    GpuArray slice = {.size = size, .offset = offset};
+    if (!array)
+        return slice;
+    if (array->is_outside)
+        return *array;
+    slice.storage = array->storage;
+    slice.room = array->size;
+    slice.is_outside = offset > array->size || size > array->size - offset;
+    if (!slice.is_outside) {
+        slice.offset += array->offset;
+        slice.data = array->data ? (char *)array->data + offset : NULL;
+    }
+    return slice;
+}
+
+static VkResult vksq_check_operand(const GpuStream *stream, const GpuArray *array,
+                                   const char *user) {
+    VKSQ_TRY(vksq_check_stream(stream));
+    if (!array || !array->storage)
+        VKSQ_REFUSE("%s: an array is NULL, or a slice of NULL", user);
+    if (array->storage->device != stream->device)
+        VKSQ_REFUSE("%s: an array belongs to another stream", user);
+    if (array->is_outside)
+        VKSQ_REFUSE("%s: a slice of %zu bytes at offset %zu is out of range: it was cut from %zu "
+                    "bytes",
+                    user, array->size, array->offset, array->room);
+    return VK_SUCCESS;
+}
+
+static VkResult vksq_queue_zero(GpuStream *stream, const GpuArray *array) {
+    VKSQ_TRY(vksq_check_operand(stream, array, "gpu_zero"));
+    // Vulkan fills whole words. Only at the very end is there padding to take the rest of one.
+    bool is_at_end = array->offset + array->size == array->storage->whole.size;
+    if (array->offset % 4 != 0 || (array->size % 4 != 0 && !is_at_end))
+        VKSQ_REFUSE("gpu_zero: a slice of %zu bytes at offset %zu is misaligned: both must be "
+                    "multiples of 4",
+                    array->size, array->offset);
+    if (array->size == 0)
+        return VK_SUCCESS;
+    VksqAccess access = {.array = array, .writes = true};
+    VKSQ_TRY(vksq_begin_command(stream, &access, 1, 0));
+    vkCmdFillBuffer(stream->commands, array->storage->buffer.handle, array->offset,
+                    (array->size + 3) / 4 * 4, 0);
+    return VK_SUCCESS;
+}
+
+static inline void gpu_zero(GpuStream *stream, GpuArray *array) {
+    vksq_keep_failure(stream, vksq_queue_zero(stream, array));
+}
+
+// Both kinds start as zeros, and are NULL if they could not be made.
+static inline GpuArray *gpu_device_array(GpuStream *stream, size_t size) {
+    GpuArray *array = NULL;
+    vksq_keep_failure(stream,
+                      vksq_add_array(stream, size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0, &array));
+    if (array)
+        gpu_zero(stream, array);
+    return stream->failure == VK_SUCCESS ? array : NULL;
+}
+
+static inline GpuArray *gpu_host_array(GpuStream *stream, size_t size) {
+    GpuArray *array = NULL;
+    vksq_keep_failure(stream, vksq_add_array(stream, size, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT,
+                                             VK_MEMORY_PROPERTY_HOST_CACHED_BIT, &array));
+    if (array)
+        memset(array->data, 0, size);
+    return array;
+}
+
+#endif

@@ -1,0 +1,223 @@
+// Finds the devices, picks one and opens it.
+#ifndef VKSQUARE_DEVICE_H
+#define VKSQUARE_DEVICE_H
+
+#include "report.h"
+
+enum { VKSQ_MAX_DEVICES = 64, VKSQ_MAX_FAMILIES = 32 };
+
+typedef struct VksqInstance {
+    VkInstance handle;
+    VkPhysicalDevice devices[VKSQ_MAX_DEVICES];
+    uint32_t device_count;
+} VksqInstance;
+
+typedef struct GpuInfo {
+    VkPhysicalDevice handle;
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceMemoryProperties memory;
+    VkDeviceSize largest_allocation, largest_buffer;
+    const char *kind;
+    int32_t rank;               // higher is better, and 0 is unusable
+    int32_t family;             // a queue family that can compute, or -1
+    const char *extensions[16]; // those that we switch on
+    uint32_t extension_count;
+} GpuInfo;
+
+static VkResult vksq_create_instance(VksqInstance *instance) {
+    // Each call takes its arguments as a struct, tagged with its sType. Fields left out are zero.
+    // apiVersion is an upper limit: we promise to use nothing newer than Vulkan 1.3. A device with
+    // only Vulkan 1.1 still runs this program.
+    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                     .apiVersion = VK_MAKE_VERSION(1, 3, 0)};
+    // Extensions are Vulkan's optional parts. Without this one and its flag, the loader hides
+    // MoltenVK, the driver for Apple's GPUs.
+    const char *portability = "VK_KHR_portability_enumeration";
+    VkInstanceCreateInfo instance_info = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .flags = 0x1, // VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR, which older headers lack
+        .pApplicationInfo = &application,
+        .enabledExtensionCount = 1,
+        .ppEnabledExtensionNames = &portability,
+    };
+    // A failed call may leave garbage in its output. So here and below, a handle is stored only
+    // once it is real, and gpu_close can trust whatever it finds. The NULL in this and every other
+    // create call means that we bring no allocator of our own.
+    VkInstance handle;
+    VkResult result = vkCreateInstance(&instance_info, NULL, &handle);
+    if (result == VK_ERROR_EXTENSION_NOT_PRESENT) { // an older loader, which hides nothing
+        instance_info.flags = 0;
+        instance_info.enabledExtensionCount = 0;
+        result = vkCreateInstance(&instance_info, NULL, &handle);
+    }
+    VKSQ_TRY(vksq_check_call(result, "vkCreateInstance"));
+    instance->handle = handle;
+
+    // A physical device is a GPU as the driver sees it. We pass the length of our array as the
+    // count, and the call replaces that with the number of devices that it found.
+    instance->device_count = VKSQ_MAX_DEVICES;
+    VKSQ_VK_TRY(vkEnumeratePhysicalDevices(handle, &instance->device_count, instance->devices));
+    if (instance->device_count == 0)
+        return vksq_report(VK_ERROR_INCOMPATIBLE_DRIVER, "no device found");
+    return VK_SUCCESS;
+}
+
+static GpuInfo vksq_describe_device(VkPhysicalDevice handle) {
+    GpuInfo info = {.handle = handle, .kind = "other", .rank = 1, .family = -1};
+    vkGetPhysicalDeviceProperties(handle, &info.properties);
+    vkGetPhysicalDeviceMemoryProperties(handle, &info.memory);
+
+    const struct {
+        VkPhysicalDeviceType type;
+        const char *name;
+        int32_t rank;
+    } kinds[] = {{VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, "discrete GPU", 5},
+                 {VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU, "integrated GPU", 4},
+                 {VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, "virtual GPU", 3},
+                 {VK_PHYSICAL_DEVICE_TYPE_CPU, "CPU", 2}};
+    for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++) {
+        if (kinds[i].type == info.properties.deviceType) {
+            info.kind = kinds[i].name;
+            info.rank = kinds[i].rank;
+        }
+    }
+
+    // Queues come in families, and some only copy or decode video. Family 0 need not compute.
+    // One that can compute can always copy too.
+    VkQueueFamilyProperties families[VKSQ_MAX_FAMILIES];
+    uint32_t count = VKSQ_MAX_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families);
+    for (uint32_t i = 0; i < count && info.family < 0; i++)
+        if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)
+            info.family = (int32_t)i;
+    if (info.family < 0 || info.properties.apiVersion < VK_API_VERSION_1_1) {
+        info.rank = 0;
+        return info;
+    }
+
+    // Vulkan adds to an old struct by chaining newer ones to its pNext. The first of these came
+    // with 1.1. The second, VkPhysicalDeviceMaintenance4Properties, is spelt out for headers
+    // before 1.3.
+    VkPhysicalDeviceMaintenance3Properties sizes = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
+    struct {
+        VkStructureType sType;
+        void *pNext;
+        VkDeviceSize maxBufferSize;
+    } newer_sizes = {(VkStructureType)1000413001, NULL, UINT64_MAX};
+    if (info.properties.apiVersion >= VK_MAKE_VERSION(1, 3, 0))
+        sizes.pNext = &newer_sizes;
+    VkPhysicalDeviceProperties2 chain = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                         .pNext = &sizes};
+    vkGetPhysicalDeviceProperties2(handle, &chain);
+    info.largest_allocation = sizes.maxMemoryAllocationSize;
+    info.largest_buffer = newer_sizes.maxBufferSize;
+    return info;
+}
+
+static bool vksq_contains_in_any_case(const char *text, const char *part) {
+    for (; *text; text++) {
+        size_t i = 0;
+        while (part[i] && tolower((uint8_t)text[i]) == tolower((uint8_t)part[i]))
+            i++;
+        if (!part[i])
+            return true;
+    }
+    return false;
+}
+
+// How well a device answers to what the caller wants, from worst to best.
+typedef enum VksqMatch { VKSQ_NO_MATCH, VKSQ_KIND_MATCHES, VKSQ_MATCHES } VksqMatch;
+
+// One or two digits are an index. Anything else, "4090" too, is part of a name or of a kind.
+static VksqMatch vksq_match_device(const char *wanted, uint32_t index, const GpuInfo *info) {
+    size_t length = strlen(wanted);
+    if (length > 0 && length <= 2 && strspn(wanted, "0123456789") == length)
+        return strtoul(wanted, NULL, 10) == index ? VKSQ_MATCHES : VKSQ_NO_MATCH;
+    if (vksq_contains_in_any_case(info->properties.deviceName, wanted))
+        return VKSQ_MATCHES;
+    return vksq_contains_in_any_case(info->kind, wanted) ? VKSQ_KIND_MATCHES : VKSQ_NO_MATCH;
+}
+
+// Devices come in no promised order: the first may be a CPU that imitates a GPU. So take the best
+// match, and among equal matches the best kind.
+static VkResult vksq_pick_device(const VksqInstance *instance, const char *wanted, GpuInfo *best) {
+    VksqMatch best_match = VKSQ_NO_MATCH;
+    best->rank = 0;
+    char names[2048] = "";
+    for (uint32_t i = 0; i < instance->device_count; i++) {
+        GpuInfo info = vksq_describe_device(instance->devices[i]);
+        VksqMatch match = wanted ? vksq_match_device(wanted, i, &info) : VKSQ_MATCHES;
+        if (match > best_match || (match == best_match && info.rank > best->rank)) {
+            best_match = match;
+            *best = info;
+        }
+        size_t end = strlen(names);
+        snprintf(names + end, sizeof names - end, "\n  %u: %s", i, info.properties.deviceName);
+    }
+    if (best_match == VKSQ_NO_MATCH)
+        VKSQ_REFUSE("no device matches \"%s\" among these:%s", wanted ? wanted : "", names);
+    if (best->rank == 0)
+        return vksq_report(VK_ERROR_INCOMPATIBLE_DRIVER, "%s lacks %s", best->properties.deviceName,
+                           best->family < 0 ? "a compute queue" : "Vulkan 1.1");
+    return VK_SUCCESS;
+}
+
+// Notes an extension for create_device to switch on, if the device has it. Vulkan hands over a list
+// of any length in two calls: one for the count, one for the items. We allocate one item to spare,
+// because calloc may answer a request for none with NULL.
+static VkResult vksq_want_extension(GpuInfo *info, const char *name) {
+    uint32_t count;
+    VKSQ_VK_TRY(vkEnumerateDeviceExtensionProperties(info->handle, NULL, &count, NULL));
+    VkExtensionProperties *list = (VkExtensionProperties *)calloc(count + 1, sizeof *list);
+    if (!list)
+        return vksq_check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
+    VkResult result = vkEnumerateDeviceExtensionProperties(info->handle, NULL, &count, list);
+    for (uint32_t i = 0; result >= 0 && i < count; i++)
+        if (strcmp(list[i].extensionName, name) == 0)
+            info->extensions[info->extension_count++] = name;
+    free(list);
+    return vksq_check_call(result, "vkEnumerateDeviceExtensionProperties");
+}
+
+// A logical device, VkDevice, is our own connection to the physical one, and owns every object made
+// from here on. Its queues, extensions and features cannot be added later, so we ask for them now.
+// `more_features` is a pNext chain of those that came after Vulkan 1.0, and may be empty.
+static VkResult vksq_create_device(GpuInfo *info, const void *more_features, VkDevice *device,
+                                   VkQueue *queue) {
+    // A device that lists the first, as MoltenVK's do, must have it on. The second lets a shader
+    // print, on a device from before Vulkan 1.3.
+    VKSQ_TRY(vksq_want_extension(info, "VK_KHR_portability_subset"));
+    VKSQ_TRY(vksq_want_extension(info, "VK_KHR_shader_non_semantic_info"));
+
+    // Squaring needs no optional feature, but the next shader may: even doubles are off unless we
+    // ask. So we ask for all that the device has, except robustBufferAccess. That one adds a bounds
+    // check to every access of a buffer, which costs time.
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(info->handle, &features);
+    features.robustBufferAccess = VK_FALSE;
+
+    float priority = 1.0F; // required, though one queue has no rival
+    VkDeviceQueueCreateInfo queue_info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+        .queueFamilyIndex = (uint32_t)info->family,
+        .queueCount = 1,
+        .pQueuePriorities = &priority,
+    };
+    VkDeviceCreateInfo device_info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = more_features,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue_info,
+        .enabledExtensionCount = info->extension_count,
+        .ppEnabledExtensionNames = info->extensions,
+        .pEnabledFeatures = &features,
+    };
+    VkDevice handle;
+    VKSQ_VK_TRY(vkCreateDevice(info->handle, &device_info, NULL, &handle));
+    *device = handle;
+    vkGetDeviceQueue(handle, queue_info.queueFamilyIndex, 0, queue);
+    return VK_SUCCESS;
+}
+
+#endif

@@ -1,0 +1,174 @@
+// gpu_launch.
+#ifndef VKSQUARE_LAUNCH_H
+#define VKSQUARE_LAUNCH_H
+
+#include "arrays.h"
+#include "kernel.h"
+
+static VkResult vksq_check_binding(const GpuStream *stream, const GpuKernel *kernel,
+                                   uint32_t number, const GpuArray *array) {
+    const VkspvInterface *shader = &kernel->shader;
+    const char *name = kernel->name;
+    const VkPhysicalDeviceLimits *max = &stream->gpu.info.properties.limits;
+    VkDeviceSize alignment = max->minStorageBufferOffsetAlignment;
+    size_t size = array->size;
+    if (shader->bindings[number].is_uniform) {
+        alignment = max->minUniformBufferOffsetAlignment;
+        VKSQ_TRY(vksq_check_limit("maxUniformBufferRange", max->maxUniformBufferRange, size, name));
+    }
+    VKSQ_TRY(vksq_check_limit("maxStorageBufferRange", max->maxStorageBufferRange, size, name));
+    if (array->offset % alignment != 0)
+        VKSQ_REFUSE(
+            "%s: the slice for binding %u is misaligned: its offset is %zu, and this device "
+            "needs a multiple of %" PRIu64 ". A multiple of 256 suits every device",
+            name, number, array->offset, alignment);
+    if (size == 0)
+        VKSQ_REFUSE("%s: the slice for binding %u is empty", name, number);
+    if (size < shader->bindings[number].least_size)
+        VKSQ_REFUSE("%s: binding %u has %zu bytes, but its block takes %" PRIu64, name, number,
+                    size, shader->bindings[number].least_size);
+    uint64_t whole = vkspv_whole_entries(&shader->bindings[number], size);
+    if (whole != size)
+        VKSQ_REFUSE("%s: binding %u has %zu bytes, but whole entries take %" PRIu64, name, number,
+                    size, whole);
+    return VK_SUCCESS;
+}
+
+// An array that no binding takes means that the list and the shader count differently. A gap in the
+// shader's numbers is allowed, unless two of its buffers share one.
+static VkResult vksq_check_spare_arrays(const GpuKernel *kernel, GpuArray *const *arrays,
+                                        uint32_t array_count) {
+    const VkspvInterface *shader = &kernel->shader;
+    if (array_count > 0 && !arrays)
+        VKSQ_REFUSE("%s: the list of arrays is NULL", kernel->name);
+    for (uint32_t i = 0; i < array_count; i++) {
+        bool is_spare = i >= shader->binding_count ||
+                        (!shader->bindings[i].is_declared && shader->has_shared_binding);
+        if (is_spare && arrays[i])
+            VKSQ_REFUSE("%s: the shader has no binding %u. %s", kernel->name, i,
+                        shader->has_shared_binding ? "Two of its buffers share a number"
+                                                   : "If an optimiser took it out, pass NULL");
+    }
+    return VK_SUCCESS;
+}
+
+// The array has exactly one entry for each invocation, but only if the entries had no padding.
+static VkResult vksq_check_padding(const GpuKernel *kernel, uint32_t number, const GpuArray *array,
+                                   const uint32_t invocations[3]) {
+    const VkspvView *view = kernel->shader.bindings[number].views;
+    uint64_t count = vkspv_times(vkspv_times(invocations[0], invocations[1]), invocations[2]);
+    if (!view->next && view->packed < view->stride &&
+        array->size == view->head + vkspv_times(count, view->packed))
+        VKSQ_REFUSE("%s: binding %u holds %" PRIu64 " entries of %" PRIu64 " bytes, but with "
+                    "padding the shader's take %u. Leave no gaps, or pad the C side",
+                    kernel->name, number, count, view->packed, view->stride);
+    return VK_SUCCESS;
+}
+
+// Binds the kernel and a fresh descriptor set that points at the arrays, and pushes the struct.
+static VkResult vksq_bind_kernel(GpuStream *stream, const GpuKernel *kernel,
+                                 const VksqAccess *accesses, uint32_t count, const void *push) {
+    const VksqPipeline *pipeline = &kernel->pipeline;
+    const VksqSubmission *submission = &stream->submissions[stream->current];
+    VkDescriptorSetAllocateInfo set_info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                            .descriptorPool = submission->descriptor_pool,
+                                            .descriptorSetCount = 1,
+                                            .pSetLayouts = &pipeline->set_layout};
+    VkDescriptorSet set;
+    VKSQ_VK_TRY(vkAllocateDescriptorSets(kernel->device, &set_info, &set));
+    const VkspvBinding *bindings = kernel->shader.bindings;
+    for (uint32_t i = 0; i < count; i++) {
+        const GpuArray *array = accesses[i].array;
+        VkDescriptorBufferInfo target = {array->storage->buffer.handle, array->offset, array->size};
+        VkWriteDescriptorSet update = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                       .dstSet = set,
+                                       .dstBinding = accesses[i].binding,
+                                       .descriptorCount = 1,
+                                       .descriptorType =
+                                           vksq_descriptor_type(&bindings[accesses[i].binding]),
+                                       .pBufferInfo = &target};
+        vkUpdateDescriptorSets(kernel->device, 1, &update, 0, NULL);
+    }
+    VkCommandBuffer commands = submission->batch.commands;
+    if (stream->bound != kernel)
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
+    stream->bound = kernel;
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->layout, 0, 1, &set,
+                            0, NULL);
+    if (kernel->shader.push_size > 0)
+        vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                           (uint32_t)kernel->shader.push_size, push);
+    return VK_SUCCESS;
+}
+
+// Along each axis, rounded up.
+static VkResult vksq_count_groups(const GpuStream *stream, const GpuKernel *kernel,
+                                  const uint32_t invocations[3], uint32_t groups[3]) {
+    const uint32_t *most = stream->gpu.info.properties.limits.maxComputeWorkGroupCount;
+    for (uint32_t i = 0; i < 3; i++) {
+        uint64_t size = kernel->workgroup[i];
+        groups[i] = (uint32_t)((invocations[i] + size - 1) / size);
+        VKSQ_TRY(vksq_check_limit("maxComputeWorkGroupCount", most[i], groups[i], kernel->name));
+    }
+    return VK_SUCCESS;
+}
+
+static VkResult vksq_queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray *const *arrays,
+                                  uint32_t array_count, const void *push, size_t push_size,
+                                  const uint32_t invocations[3]) {
+    VKSQ_TRY(vksq_check_stream(stream));
+    if (!kernel || kernel->device != stream->device)
+        VKSQ_REFUSE("the kernel is NULL, or belongs to another stream");
+    const char *name = kernel->name;
+    if (push_size < kernel->shader.push_size)
+        VKSQ_REFUSE("%s: the push struct has %zu bytes, but the shader's has %" PRIu64, name,
+                    push_size, kernel->shader.push_size);
+    VKSQ_TRY(vksq_check_spare_arrays(kernel, arrays, array_count));
+
+    // An empty launch touches nothing, so its arrays may be of any size, and nothing is recorded.
+    bool is_empty = invocations[0] == 0 || invocations[1] == 0 || invocations[2] == 0;
+    const VkspvInterface *shader = &kernel->shader;
+    VksqAccess accesses[VKSQ_MAX_BINDINGS];
+    uint32_t access_count = 0;
+    for (uint32_t i = 0; i < shader->binding_count; i++) {
+        if (!shader->bindings[i].views)
+            continue;
+        if (i >= array_count || !arrays[i])
+            VKSQ_REFUSE("%s: the launch has no array for binding %u", name, i);
+        VKSQ_TRY(vksq_check_operand(stream, arrays[i], name));
+        if (!is_empty) {
+            VKSQ_TRY(vksq_check_padding(kernel, i, arrays[i], invocations));
+            VKSQ_TRY(vksq_check_binding(stream, kernel, i, arrays[i]));
+        }
+        VksqAccess access = {arrays[i], shader->bindings[i].is_written, i};
+        accesses[access_count++] = access;
+    }
+    if (is_empty) {
+        kernel->launches += stream->is_timing ? 1 : 0;
+        return VK_SUCCESS;
+    }
+
+    uint32_t groups[3];
+    VKSQ_TRY(vksq_count_groups(stream, kernel, invocations, groups));
+    if (stream->is_timing)
+        stream->closed_phase = stream->phase; // so that it starts after all that came before
+    VKSQ_TRY(vksq_begin_command(stream, accesses, access_count, 0));
+    VKSQ_TRY(vksq_bind_kernel(stream, kernel, accesses, access_count, push));
+    if (stream->is_timing)
+        return vksq_record_timed_dispatch(stream, kernel, groups);
+    vkCmdDispatch(stream->commands, groups[0], groups[1], groups[2]);
+    return VK_SUCCESS;
+}
+
+// Runs x by y by z invocations, rounded up to whole workgroups. arrays[i] goes to binding i. The
+// list, its slices and the push struct are copied, so all may change as soon as this returns.
+static inline void gpu_launch(GpuStream *stream, const GpuKernel *kernel, GpuArray *const *arrays,
+                              uint32_t array_count, const void *push, size_t push_size, uint32_t x,
+                              uint32_t y, uint32_t z) {
+    const uint32_t invocations[] = {x, y, z};
+    // All that a launch changes in the kernel is its times.
+    vksq_keep_failure(stream, vksq_queue_launch(stream, (GpuKernel *)kernel, arrays, array_count,
+                                                push, push ? push_size : 0, invocations));
+}
+
+#endif

@@ -1,0 +1,95 @@
+// How a step reports a failure.
+#ifndef VKSQUARE_REPORT_H
+#define VKSQUARE_REPORT_H
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <vulkan/vulkan.h>
+
+// The result when it is this file, and not the driver, that turns a request down.
+#define GPU_REFUSED VK_ERROR_FEATURE_NOT_PRESENT
+
+// Every message passes through here. A program may define its own before it includes this file.
+#ifndef VKSQUARE_LOG
+#define VKSQUARE_LOG(result, text) fprintf(stderr, "vksquare: %s\n", text)
+#endif
+
+// Has the compiler check report's formats, as it does printf's. MinGW has two dialects of those.
+#if defined(__MINGW_PRINTF_FORMAT)
+#define VKSQ_PRINTF_LIKE __attribute__((format(__MINGW_PRINTF_FORMAT, 2, 3)))
+#elif defined(__GNUC__) || defined(__clang__)
+#define VKSQ_PRINTF_LIKE __attribute__((format(__printf__, 2, 3)))
+#else
+#define VKSQ_PRINTF_LIKE
+#endif
+
+// A failure is reported once, where it happens.
+VKSQ_PRINTF_LIKE static VkResult vksq_report(VkResult result, const char *format, ...) {
+    char text[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    VKSQUARE_LOG(result, text);
+    return result;
+}
+
+static const char *vksq_name_of_failure(VkResult result) {
+    switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY: return "VK_ERROR_OUT_OF_HOST_MEMORY";
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY: return "VK_ERROR_OUT_OF_DEVICE_MEMORY";
+    case VK_ERROR_INITIALIZATION_FAILED: return "VK_ERROR_INITIALIZATION_FAILED";
+    case VK_ERROR_DEVICE_LOST: return "VK_ERROR_DEVICE_LOST";
+    case VK_ERROR_MEMORY_MAP_FAILED: return "VK_ERROR_MEMORY_MAP_FAILED";
+    case VK_ERROR_LAYER_NOT_PRESENT: return "VK_ERROR_LAYER_NOT_PRESENT";
+    case VK_ERROR_EXTENSION_NOT_PRESENT: return "VK_ERROR_EXTENSION_NOT_PRESENT";
+    case VK_ERROR_FEATURE_NOT_PRESENT: return "VK_ERROR_FEATURE_NOT_PRESENT";
+    case VK_ERROR_INCOMPATIBLE_DRIVER: return "VK_ERROR_INCOMPATIBLE_DRIVER";
+    case VK_ERROR_TOO_MANY_OBJECTS: return "VK_ERROR_TOO_MANY_OBJECTS";
+    default: return "VK_ERROR_UNKNOWN";
+    }
+}
+
+// Only negative results are errors: VK_INCOMPLETE, for one, just says that a list was cut short.
+static VkResult vksq_check_call(VkResult result, const char *call) {
+    if (result >= 0)
+        return VK_SUCCESS;
+    int length = (int)strcspn(call, "("); // the function's name, without its arguments
+    vksq_report(result, "%.*s failed: %s (%d)", length, call, vksq_name_of_failure(result), result);
+    return result;
+}
+
+// VKSQ_TRY returns from the function if a step fails. VKSQ_VK_CHECK reports one of Vulkan's own
+// calls by name, and VKSQ_VK_TRY does both. An assert would not do: a release build drops it.
+#define VKSQ_TRY(step)                                                                             \
+    do {                                                                                           \
+        VkResult step_result = (step);                                                             \
+        if (step_result != VK_SUCCESS)                                                             \
+            return step_result;                                                                    \
+    } while (0)
+#define VKSQ_VK_CHECK(call) vksq_check_call(call, #call)
+#define VKSQ_VK_TRY(call) VKSQ_TRY(vksq_check_call(call, #call))
+
+// VKSQ_REFUSE says why we turn a request down, and returns from the function.
+#define VKSQ_REFUSE(...)                                                                           \
+    do {                                                                                           \
+        vksq_report(GPU_REFUSED, __VA_ARGS__);                                                     \
+        return GPU_REFUSED;                                                                        \
+    } while (0)
+
+// Drivers do not check their limits. To go beyond one is undefined behaviour: it may work here, and
+// give garbage on the next GPU.
+static VkResult vksq_check_limit(const char *name, uint64_t limit, uint64_t needed,
+                                 const char *user) {
+    if (needed > limit)
+        VKSQ_REFUSE("the device's %s is %" PRIu64 ", but %" PRIu64 " is needed for %s", name, limit,
+                    needed, user);
+    return VK_SUCCESS;
+}
+
+#endif

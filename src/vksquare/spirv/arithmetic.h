@@ -1,0 +1,114 @@
+// OpSpecConstantOp: a constant that is worked out from others, as in `shared float t[WIDTH + 2]`.
+#ifndef VKSQUARE_SPIRV_ARITHMETIC_H
+#define VKSQUARE_SPIRV_ARITHMETIC_H
+
+#include "module.h"
+
+enum { VKSPV_OP_UNSIGNED_CONVERT = 113 };
+
+// An integer of any width is kept in 64 bits, with zeros above its own.
+static inline uint64_t vkspv_cut(uint64_t value, uint32_t bits) {
+    return value & (UINT64_MAX >> (64 - bits));
+}
+
+static inline int64_t vkspv_with_sign(uint64_t value, uint32_t bits) {
+    uint64_t sign = (uint64_t)1 << (bits - 1);
+    return (int64_t)((vkspv_cut(value, bits) ^ sign) - sign);
+}
+
+// What is made from something unknown is unknown too.
+static inline void vkspv_depend_on(VkspvId *result, const VkspvId *operand) {
+    result->is_known = result->is_known && operand->is_known;
+    if (operand->origin)
+        result->origin = operand->origin;
+}
+
+// Clears `is_known` for an operation that is not on integers. Dividing by 0 is undefined: 0 here.
+static inline uint64_t vkspv_operate(uint32_t opcode, uint32_t bits, const uint64_t operands[3],
+                                     bool *is_known) {
+    const uint64_t a = operands[0], b = operands[1];
+    const int64_t x = vkspv_with_sign(a, bits), y = vkspv_with_sign(b, bits);
+    const int64_t rest = y == 0 || y == -1 ? 0 : x % y;
+    const bool signs_differ = rest != 0 && (rest < 0) != (y < 0);
+    switch (opcode) {
+    case 113: return a;                                            // UConvert
+    case 114: return (uint64_t)x;                                  // SConvert
+    case 126: return 0U - a;                                       // SNegate
+    case 128: return a + b;                                        // IAdd
+    case 130: return a - b;                                        // ISub
+    case 132: return a * b;                                        // IMul
+    case 134: return b ? a / b : 0;                                // UDiv
+    case 135: return y == -1 ? 0U - a : (uint64_t)(y ? x / y : 0); // SDiv
+    case 137: return b ? a % b : 0;                                // UMod
+    case 138: return (uint64_t)rest;                               // SRem
+    case 139: return (uint64_t)(signs_differ ? rest + y : rest);   // SMod
+    case 164: return a == b;                                       // LogicalEqual
+    case 165: return a != b;                                       // LogicalNotEqual
+    case 166: return a || b;                                       // LogicalOr
+    case 167: return a && b;                                       // LogicalAnd
+    case 168: return !a;                                           // LogicalNot
+    case 169: return a ? b : operands[2];                          // Select
+    case 170: return a == b;                                       // IEqual
+    case 171: return a != b;                                       // INotEqual
+    case 172: return a > b;                                        // UGreaterThan
+    case 173: return x > y;                                        // SGreaterThan
+    case 174: return a >= b;                                       // UGreaterThanEqual
+    case 175: return x >= y;                                       // SGreaterThanEqual
+    case 176: return a < b;                                        // ULessThan
+    case 177: return x < y;                                        // SLessThan
+    case 178: return a <= b;                                       // ULessThanEqual
+    case 179: return x <= y;                                       // SLessThanEqual
+    case 194: return a >> (b & 63);                                // ShiftRightLogical
+    case 195: return (uint64_t)(x >> (b & 63));                    // ShiftRightArithmetic
+    case 196: return a << (b & 63);                                // ShiftLeftLogical
+    case 197: return a | b;                                        // BitwiseOr
+    case 198: return a ^ b;                                        // BitwiseXor
+    case 199: return a & b;                                        // BitwiseAnd
+    case 200: return ~a;                                           // Not
+    default: *is_known = false; return 0;
+    }
+}
+
+static inline uint32_t vkspv_lane_count(const VkspvModule *module, const VkspvId *value) {
+    const VkspvId *type = vkspv_type_of(module, value);
+    return vkspv_is(type, VKSPV_OP_TYPE_VECTOR) ? vkspv_word(type->op, 3) : 1;
+}
+
+// A scalar serves for every lane, as the one condition of a Select between vectors does.
+static inline uint64_t vkspv_lane(const VkspvModule *module, const VkspvId *value, uint32_t lane) {
+    return value->lanes[vkspv_lane_count(module, value) > 1 ? lane % 4 : 0];
+}
+
+static inline void vkspv_read_operation(VkspvModule *module, VkspvId *result) {
+    VkspvOp op = result->op;
+    uint32_t opcode = vkspv_word(op, 3);
+    const VkspvId *a = vkspv_id(module, op, 4), *b = vkspv_id(module, op, 5);
+    if (opcode == VKSPV_OP_UNSIGNED_CONVERT && module->minor_version < 4) // glslang writes this
+        vkspv_note(module->need, "SPIR-V 1.4, to change an unsigned constant's width: declare it "
+                                 "in that width");
+    result->is_known = true;
+    vkspv_depend_on(result, a);
+    if (opcode == VKSPV_OP_COMPOSITE_EXTRACT) { // as in gl_WorkGroupSize.x
+        result->lanes[0] = vkspv_lane(module, a, vkspv_word(op, 5));
+    } else if (opcode == VKSPV_OP_VECTOR_SHUFFLE) { // as in gl_WorkGroupSize.yx
+        vkspv_depend_on(result, b);
+        uint32_t in_a = vkspv_lane_count(module, a);
+        for (uint32_t i = 0; i < 4; i++) {
+            uint32_t lane = vkspv_word(op, 6 + i);
+            result->lanes[i] =
+                lane < in_a ? vkspv_lane(module, a, lane) : vkspv_lane(module, b, lane - in_a);
+        }
+    } else {
+        for (uint32_t i = 5; i < vkspv_length(op); i++)
+            vkspv_depend_on(result, vkspv_id(module, op, i));
+        uint32_t bits = vkspv_bits(module, vkspv_type_of(module, a));
+        for (uint32_t i = 0; i < 4; i++) {
+            const uint64_t operands[] = {vkspv_lane(module, a, i), vkspv_lane(module, b, i),
+                                         vkspv_lane(module, vkspv_id(module, op, 6), i)};
+            uint64_t value = vkspv_operate(opcode, bits, operands, &result->is_known);
+            result->lanes[i] = vkspv_cut(value, vkspv_bits(module, vkspv_type_of(module, result)));
+        }
+    }
+}
+
+#endif

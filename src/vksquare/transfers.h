@@ -1,0 +1,168 @@
+// gpu_copy, gpu_write and gpu_read.
+#ifndef VKSQUARE_TRANSFERS_H
+#define VKSQUARE_TRANSFERS_H
+
+#include "arrays.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+// An ordinary store first fetches the cache line that it is about to overwrite. memcpy avoids that
+// only in one very large copy, and ours come in pieces, so on x86 we ask for streaming stores. They
+// need an aligned target. Taking four pages at once, and the next four early, keeps memory busy.
+// But they bypass the cache, where a smaller transfer would fit and be ready for its next use.
+static void vksq_copy_piece(char *to, const char *from, size_t size, size_t total) {
+    size_t done = 0;
+#ifdef __SSE2__
+    const size_t line = 64, page = 4096, block = 4 * page, large = 8 << 20;
+    if (total >= large && size >= 4 * block) {
+        done = line - (uintptr_t)to % line;
+        memcpy(to, from, done);
+        for (; size - done >= 2 * block; done += block) {
+            for (size_t start = done; start < done + page; start += line) {
+                for (size_t i = start; i < done + block; i += page) {
+                    _mm_prefetch(from + i + block, _MM_HINT_T0);
+                    for (size_t k = i; k < i + line; k += sizeof(__m128i))
+                        _mm_stream_si128((__m128i *)(to + k),
+                                         _mm_loadu_si128((const __m128i *)(from + k)));
+                }
+            }
+        }
+        _mm_sfence(); // or later stores could overtake these
+    }
+#else
+    (void)total;
+#endif
+    memcpy(to + done, from + done, size - done);
+}
+
+// Lavapipe crashes on a region of 2 GiB, so a large copy goes as several.
+static void vksq_record_copy(const GpuStream *stream, const GpuArray *to, const GpuArray *from,
+                             size_t size) {
+    const VkDeviceSize most = 1 << 30;
+    for (VkDeviceSize done = 0; done < size; done += most) {
+        VkBufferCopy region = {.srcOffset = from->offset + done,
+                               .dstOffset = to->offset + done,
+                               .size = size - done < most ? size - done : most};
+        vkCmdCopyBuffer(stream->commands, from->storage->buffer.handle, to->storage->buffer.handle,
+                        1, &region);
+    }
+}
+
+static VkResult vksq_queue_copy(GpuStream *stream, const GpuArray *to, const GpuArray *from,
+                                size_t size) {
+    VKSQ_TRY(vksq_check_operand(stream, to, "gpu_copy"));
+    VKSQ_TRY(vksq_check_operand(stream, from, "gpu_copy"));
+    if (size > to->size || size > from->size)
+        VKSQ_REFUSE("cannot copy %zu bytes from an array of %zu to %zu", size, from->size,
+                    to->size);
+    // Vulkan allows neither an empty copy nor one onto itself, which would both change nothing.
+    bool is_one_array = to->storage == from->storage;
+    if (size == 0 || (is_one_array && to->offset == from->offset))
+        return VK_SUCCESS;
+    if (is_one_array && to->offset < from->offset + size && from->offset < to->offset + size)
+        VKSQ_REFUSE("cannot copy %zu bytes from offset %zu to offset %zu of one array: the parts "
+                    "overlap",
+                    size, from->offset, to->offset);
+    VksqAccess accesses[] = {{.array = to, .writes = true}, {.array = from, .writes = false}};
+    VKSQ_TRY(vksq_begin_command(stream, accesses, 2, 0));
+    vksq_record_copy(stream, to, from, size);
+    return VK_SUCCESS;
+}
+
+// Copies the first `size` bytes. The arguments, here and below, are in the order of memcpy's.
+static inline void gpu_copy(GpuStream *stream, GpuArray *to, GpuArray *from, size_t size) {
+    vksq_keep_failure(stream, vksq_queue_copy(stream, to, from, size));
+}
+
+static VkResult vksq_check_transfer(const GpuStream *stream, const GpuArray *array,
+                                    const void *memory, size_t size, const char *user) {
+    VKSQ_TRY(vksq_check_operand(stream, array, user));
+    if (size > array->size)
+        VKSQ_REFUSE("%s: %zu bytes are asked for, but the array has %zu", user, size, array->size);
+    if (size > 0 && !memory)
+        VKSQ_REFUSE("%s: the pointer is NULL", user);
+    return VK_SUCCESS;
+}
+
+// The device cannot reach the caller's memory. So the bytes pass through the two staging buffers,
+// a piece at a time: the host copies one piece while the device copies another. This begins the
+// command that moves the next piece of the `left` bytes, and sets its place in staging.
+static VkResult vksq_begin_piece(GpuStream *stream, VksqAccess access, size_t left,
+                                 GpuArray *piece) {
+    for (uint32_t i = 0; i < 2; i++)
+        if (!stream->submissions[i].staging)
+            stream->submissions[i].staging = gpu_host_array(stream, VKSQ_STAGING_SIZE);
+    VKSQ_TRY(stream->failure);
+
+    size_t size = left < VKSQ_STAGING_SIZE ? left : (size_t)VKSQ_STAGING_SIZE;
+    VKSQ_TRY(vksq_begin_command(stream, &access, 1, size));
+    const GpuArray *staging = stream->submissions[stream->current].staging;
+    GpuArray place = {.data = (char *)staging->data + stream->staged,
+                      .size = size,
+                      .storage = staging->storage,
+                      .offset = stream->staged};
+    *piece = place;
+    stream->staged += (size + 15) / 16 * 16; // aligned copies are the faster ones
+    return VK_SUCCESS;
+}
+
+static VkResult vksq_queue_write(GpuStream *stream, GpuArray *to, const char *from, size_t size) {
+    VKSQ_TRY(vksq_check_transfer(stream, to, from, size, "gpu_write"));
+    VksqAccess access = {.array = to, .writes = true};
+    // A few whole words can travel in the command buffer itself, which is quicker than a copy.
+    if (size > 0 && size <= VKSQ_SMALL_WRITE && size % 4 == 0 && to->offset % 4 == 0) {
+        VKSQ_TRY(vksq_begin_command(stream, &access, 1, 0));
+        vkCmdUpdateBuffer(stream->commands, to->storage->buffer.handle, to->offset, size, from);
+        return VK_SUCCESS;
+    }
+    GpuArray piece;
+    for (size_t done = 0; done < size; done += piece.size) {
+        VKSQ_TRY(vksq_begin_piece(stream, access, size - done, &piece));
+        vksq_copy_piece((char *)piece.data, from + done, piece.size, size);
+        GpuArray target = gpu_slice(to, done, piece.size);
+        vksq_record_copy(stream, &target, &piece, piece.size);
+    }
+    return VK_SUCCESS;
+}
+
+// Takes effect in order, like any command. `from` may be changed or freed as soon as this returns.
+static inline void gpu_write(GpuStream *stream, GpuArray *to, const void *from, size_t size) {
+    vksq_keep_failure(stream, vksq_queue_write(stream, to, (const char *)from, size));
+}
+
+static VkResult vksq_queue_read(GpuStream *stream, char *to, GpuArray *from, size_t size) {
+    VKSQ_TRY(vksq_check_transfer(stream, from, to, size, "gpu_read"));
+    if (from->data && size > 0) { // a host array needs no staging, and may even be the target too
+        VKSQ_TRY(vksq_finish_commands(stream));
+        memmove(to, from->data, size);
+        return VK_SUCCESS;
+    }
+    VksqAccess access = {.array = from, .writes = false};
+    GpuArray arrived = {.size = 0}; // the piece before this one, which ends at `done`
+    for (size_t done = 0; done < size; done += arrived.size) {
+        GpuArray piece;
+        VKSQ_TRY(vksq_begin_piece(stream, access, size - done, &piece));
+        GpuArray source = gpu_slice(from, done, piece.size);
+        vksq_record_copy(stream, &piece, &source, piece.size);
+        VKSQ_TRY(vksq_submit_for_host(stream));
+        if (done > 0)
+            vksq_copy_piece(to + done - arrived.size, (const char *)arrived.data, arrived.size,
+                            size);
+        VKSQ_TRY(vksq_finish_commands(stream));
+        VKSQ_VK_TRY(vkInvalidateMappedMemoryRanges(stream->device, 1, &piece.storage->mapping));
+        arrived = piece;
+    }
+    if (size > 0)
+        vksq_copy_piece(to + size - arrived.size, (const char *)arrived.data, arrived.size, size);
+    return VK_SUCCESS;
+}
+
+// Waits for all the commands so far, and returns what gpu_wait would.
+static inline VkResult gpu_read(GpuStream *stream, void *to, GpuArray *from, size_t size) {
+    vksq_keep_failure(stream, vksq_queue_read(stream, (char *)to, from, size));
+    return gpu_wait(stream);
+}
+
+#endif

@@ -1,5 +1,0 @@
-add_executable(gpu-cases cases.c)
-target_link_libraries(gpu-cases PRIVATE vksquare::gpu)
-foreach(shader ../../shaders/square.comp mix.comp iota.comp)
-  vksquare_add_shader(gpu-cases ${shader})
-endforeach()
