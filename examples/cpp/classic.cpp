@@ -1,6 +1,5 @@
 // A classic first OpenCL program, from C++20, with one element per invocation.
-#define VKSQUARE_NO_MAIN
-#include "vksquare/main.c"
+#include "vksquare/kernels.h"
 
 #include "classic.spv.h"
 
@@ -8,31 +7,32 @@
 #include <cmath>
 #include <memory>
 #include <numeric>
-#include <span>
+#include <vector>
 
 int main() {
     constexpr uint32_t count = 100003;
-    GpuConfig config{}; // an initialiser that leaves fields out would draw a warning in C++
-    config.shader = CLASSIC_SHADER;
-    config.input_count = 1;
-    config.capacity = count;
-    Gpu gpu;
-    VkResult opened = gpu_open(&gpu, &config);
-    std::unique_ptr<Gpu, decltype(&gpu_close)> closer(&gpu, gpu_close);
-    if (opened != VK_SUCCESS)
-        return 1;
-
-    std::span in(static_cast<float *>(gpu.input[0]), count);
-    std::span out(static_cast<const float *>(gpu.output), count);
+    constexpr size_t size = count * sizeof(float);
+    std::vector<float> in(count), out(count);
     std::iota(in.begin(), in.end(), -500.0F);
-    if (gpu_run(&gpu, count, nullptr) != VK_SUCCESS)
-        return 1;
+
+    GpuStream stream;
+    gpu_connect(&stream, nullptr);
+    // However main ends, this disconnects, which also frees the kernel and the arrays.
+    std::unique_ptr<GpuStream, decltype(&gpu_disconnect)> closer(&stream, gpu_disconnect);
+    const GpuShader shader = CLASSIC_SHADER;
+    GpuKernel *kernel = gpu_kernel(&stream, &shader, nullptr, 0);
+    GpuArray *arrays[] = {gpu_device_array(&stream, size), gpu_device_array(&stream, size)};
+
+    gpu_write(&stream, arrays[0], in.data(), size);
+    gpu_launch(&stream, kernel, arrays, 2, &count, sizeof count, count, 1, 1);
+    bool ok = gpu_read(&stream, out.data(), arrays[1], size) == VK_SUCCESS;
 
     // The device may fuse the product and the sum, so the last bit can differ.
-    bool ok = std::equal(in.begin(), in.end(), out.begin(), [](float x, float result) {
+    auto is_near = [](float x, float result) {
         float expected = 3.14159F * x + x;
         return std::abs(result - expected) <= 1e-6F * std::abs(expected);
-    });
+    };
+    ok = ok && std::equal(in.begin(), in.end(), out.begin(), is_near);
     printf(ok ? "%u results match the CPU\n" : "failed\n", count);
     return ok ? 0 : 1;
 }

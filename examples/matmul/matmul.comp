@@ -5,16 +5,16 @@ layout(local_size_x_id = 0) in;
 layout(binding = 0) readonly buffer A { float a[]; };
 layout(binding = 1) readonly buffer B { float b[]; };
 layout(binding = 2) writeonly buffer C { float c[]; };
-layout(push_constant) uniform Push { uint count; uint n; };
+layout(push_constant) uniform Push { uint n; };
 
 void main() {
-    uint i = gl_GlobalInvocationID.x;
-    if (i >= count)
+    // The column goes with x, so that neighbouring invocations read neighbouring elements of b.
+    uint column = gl_GlobalInvocationID.x;
+    uint row = gl_GlobalInvocationID.y;
+    if (column >= n || row >= n)
         return;
-    uint row = i / n;
-    uint column = i % n;
     float sum = 0;
     for (uint k = 0; k < n; k++)
         sum += a[row * n + k] * b[k * n + column];
-    c[i] = sum;
+    c[row * n + column] = sum;
 }

@@ -1,13 +1,12 @@
 #version 450
 
-layout(local_size_x_id = 0) in;
-layout(binding = 0) readonly buffer X { vec4 x[]; };
-layout(binding = 1) readonly buffer Y { vec4 y[]; };
-layout(binding = 2) writeonly buffer Z { vec4 z[]; };
-layout(push_constant) uniform Push { uint count; float a; };
+layout(local_size_x_id = 0) in; // the host sets the workgroup's size, which is 128 by default
+layout(binding = 0) readonly buffer X { float x[]; };
+layout(binding = 1) buffer Y { float y[]; };
+layout(push_constant) uniform Push { float a; };
 
 void main() {
     uint i = gl_GlobalInvocationID.x;
-    if (i * 4 < count)
-        z[i] = a * x[i] + y[i];
+    if (i < y.length()) // workgroups are whole, so the last one may have invocations to spare
+        y[i] = a * x[i] + y[i];
 }

@@ -57,12 +57,11 @@ int main(void) {
     s.dot = gpu_kernel(&s.stream, &shaders[1], NULL, 0);
     s.combine = gpu_kernel(&s.stream, &shaders[2], NULL, 0);
     GpuArray *all = gpu_device_array(&s.stream, 4 * BYTES + sizeof(float));
-    s.x = gpu_slice(all, 0, BYTES);         // the answer so far
+    s.x = gpu_slice(all, 0, BYTES);         // the answer so far, which starts as zeros
     s.r = gpu_slice(all, BYTES, BYTES);     // what is left over: b - A x
     s.p = gpu_slice(all, 2 * BYTES, BYTES); // the direction of the next step
     s.q = gpu_slice(all, 3 * BYTES, BYTES); // A p
     s.scalar = gpu_slice(all, 4 * BYTES, sizeof(float));
-    gpu_zero(&s.stream, &s.x);
     gpu_write(&s.stream, &s.r, b, BYTES);
     gpu_copy(&s.stream, &s.p, &s.r, BYTES);
 

@@ -15,8 +15,10 @@ static VkResult add_up(GpuStream *stream, const GpuShader *shader, GpuArray *num
     GpuArray *partial = gpu_device_array(stream, WORKGROUPS * sizeof *total);
     GpuArray *first[] = {numbers, partial};
     GpuArray *second[] = {partial, gpu_device_array(stream, sizeof *total)};
-    gpu_launch(stream, sum, first, 2, NULL, 0, WORKGROUPS * shader->workgroup_size, 1, 1);
-    gpu_launch(stream, sum, second, 2, NULL, 0, shader->workgroup_size, 1, 1);
+    if (sum) { // otherwise gpu_read returns the failure
+        gpu_launch(stream, sum, first, 2, NULL, 0, WORKGROUPS * sum->workgroup[0], 1, 1);
+        gpu_launch(stream, sum, second, 2, NULL, 0, sum->workgroup[0], 1, 1);
+    }
     return gpu_read(stream, total, second[1], sizeof *total);
 }
 
