@@ -1,4 +1,4 @@
-// Arrays and slices.
+// Makes, slices, zeroes and frees arrays.
 #ifndef VKSQUARE_ARRAYS_H
 #define VKSQUARE_ARRAYS_H
 
@@ -52,7 +52,13 @@ static VkResult vksq_add_array(GpuStream *stream, size_t size, VkMemoryPropertyF
     return result;
 }
 
-// Commands may still be using the array, so this waits for them first. A slice has nothing to free.
+// The host reads memory that is not cached many times more slowly.
+static VkResult vksq_add_host_array(GpuStream *stream, size_t size, GpuArray **array) {
+    return vksq_add_array(stream, size, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT,
+                          VK_MEMORY_PROPERTY_HOST_CACHED_BIT, array);
+}
+
+// A slice has nothing to free, and after gpu_disconnect the array is gone and must not be read.
 static inline void gpu_free_array(GpuStream *stream, GpuArray *array) {
     vksq_drain_stream(stream);
     VksqStorage *storage = stream->arrays && array ? array->storage : NULL;
@@ -60,7 +66,6 @@ static inline void gpu_free_array(GpuStream *stream, GpuArray *array) {
         vksq_destroy_storage(stream, storage);
 }
 
-// A view of `size` bytes, from `offset` on. One that is out of range is refused where it is used.
 static inline GpuArray gpu_slice(GpuArray *array, size_t offset, size_t size) {
     GpuArray slice = {.size = size, .offset = offset};
     if (!array)
@@ -112,7 +117,6 @@ static inline void gpu_zero(GpuStream *stream, GpuArray *array) {
     vksq_keep_failure(stream, vksq_queue_zero(stream, array));
 }
 
-// Both kinds start as zeros, and are NULL if they could not be made.
 static inline GpuArray *gpu_device_array(GpuStream *stream, size_t size) {
     GpuArray *array = NULL;
     vksq_keep_failure(stream,
@@ -124,10 +128,9 @@ static inline GpuArray *gpu_device_array(GpuStream *stream, size_t size) {
 
 static inline GpuArray *gpu_host_array(GpuStream *stream, size_t size) {
     GpuArray *array = NULL;
-    vksq_keep_failure(stream, vksq_add_array(stream, size, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT,
-                                             VK_MEMORY_PROPERTY_HOST_CACHED_BIT, &array));
+    vksq_keep_failure(stream, vksq_add_host_array(stream, size, &array));
     if (array)
-        memset(array->data, 0, size);
+        memset(array->data, 0, size); // the first command that names the array flushes these
     return array;
 }
 

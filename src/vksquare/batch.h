@@ -1,4 +1,4 @@
-// A command buffer and its fence.
+// A batch: a command buffer that is recorded, submitted and recorded afresh, and its fence.
 #ifndef VKSQUARE_BATCH_H
 #define VKSQUARE_BATCH_H
 
@@ -7,11 +7,9 @@
 typedef struct VksqBatch {
     VkCommandPool pool;
     VkCommandBuffer commands;
-    VkFence fence;
+    VkFence fence; // signalled when the device has finished the commands
 } VksqBatch;
 
-// A command buffer comes from a command pool, which owns its memory and ties it to the queue family
-// that will run it.
 static VkResult vksq_create_batch(VkDevice device, int32_t family, VksqBatch *batch) {
     VkCommandPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                          .queueFamilyIndex = (uint32_t)family};
@@ -19,7 +17,6 @@ static VkResult vksq_create_batch(VkDevice device, int32_t family, VksqBatch *ba
     VKSQ_VK_TRY(vkCreateCommandPool(device, &pool_info, NULL, &pool));
     batch->pool = pool;
 
-    // Its level is left at zero, "primary": the kind that can be submitted.
     VkCommandBufferAllocateInfo commands_info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
         .commandPool = pool,
@@ -27,7 +24,6 @@ static VkResult vksq_create_batch(VkDevice device, int32_t family, VksqBatch *ba
     };
     VKSQ_VK_TRY(vkAllocateCommandBuffers(device, &commands_info, &batch->commands));
 
-    // The device signals a fence when it has finished the batch.
     VkFenceCreateInfo fence_info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     VkFence fence;
     VKSQ_VK_TRY(vkCreateFence(device, &fence_info, NULL, &fence));
@@ -40,7 +36,6 @@ static void vksq_destroy_batch(VkDevice device, const VksqBatch *batch) {
     vkDestroyCommandPool(device, batch->pool, NULL);
 }
 
-// Recording afresh for each batch costs microseconds, and lets the count and params change.
 static VkResult vksq_begin_commands(VkDevice device, const VksqBatch *batch) {
     VkCommandBufferBeginInfo begin_info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -48,12 +43,8 @@ static VkResult vksq_begin_commands(VkDevice device, const VksqBatch *batch) {
     return VKSQ_VK_CHECK(vkBeginCommandBuffer(batch->commands, &begin_info));
 }
 
-// Commands may overlap, and need not see each other's writes. So if two use the same memory, and
-// either writes it, a pipeline barrier must come between them, even if both are dispatches.
-// Work happens in pipeline stages: ours are the compute shader, transfer (copies) and the host.
-// The barrier has later work in the destination stages wait for earlier work in the source stages,
-// which is an execution dependency. It also has the source's writes made visible to the
-// destination's accesses, which is a memory dependency.
+// Later work in the destination stages waits for earlier work in the source stages, and the
+// source's writes become visible to the destination's accesses. order.h says when that is needed.
 static void vksq_record_barrier(VkCommandBuffer commands, VkPipelineStageFlags src_stages,
                                 VkAccessFlags src_access, VkPipelineStageFlags dst_stages,
                                 VkAccessFlags dst_access) {
@@ -63,8 +54,6 @@ static void vksq_record_barrier(VkCommandBuffer commands, VkPipelineStageFlags s
     vkCmdPipelineBarrier(commands, src_stages, dst_stages, 0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
-// Only now does the device see any of it. This returns at once, and the fence is signalled later.
-// Each VkSubmitInfo is a batch. A submission may hold several, and ours holds one.
 static VkResult vksq_submit_commands(VkDevice device, VkQueue queue, const VksqBatch *batch) {
     VkSubmitInfo submit_info = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,

@@ -39,8 +39,8 @@ static VkResult vksq_allocate_memory(VkDevice device, const VkPhysicalDeviceMemo
     return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 
-// A buffer must declare every use. Ours may be a storage buffer, a uniform buffer (a shader's
-// small, read-only settings), and the source or destination of a transfer, which is a copy.
+// A buffer must declare every use, and any of ours may go to any command. After a failure too,
+// call vksq_destroy_buffer.
 static VkResult vksq_create_buffer(VkDevice device, const GpuInfo *info, VkDeviceSize size,
                                    VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred,
                                    VksqBuffer *buffer) {

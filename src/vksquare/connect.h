@@ -1,23 +1,9 @@
-// gpu_connect and gpu_disconnect.
+// Connects a stream to its device, and takes it all down again.
 #ifndef VKSQUARE_CONNECT_H
 #define VKSQUARE_CONNECT_H
 
 #include "arrays.h"
 #include "kernel.h"
-
-// A family that computes but cannot draw runs a long chain of launches faster on NVIDIA's GPUs.
-static void vksq_choose_family(GpuStream *stream) {
-    GpuInfo *info = &stream->gpu.info;
-    VkQueueFamilyProperties families[VKSQ_MAX_FAMILIES];
-    uint32_t count = VKSQ_MAX_FAMILIES;
-    vkGetPhysicalDeviceQueueFamilyProperties(info->handle, &count, families);
-    for (uint32_t i = 0; i < count; i++) {
-        VkQueueFlags flags = families[i].queueFlags;
-        if ((flags & VK_QUEUE_COMPUTE_BIT) && !(flags & VK_QUEUE_GRAPHICS_BIT))
-            info->family = (int32_t)i;
-    }
-    stream->clock_bits = families[info->family].timestampValidBits;
-}
 
 // Each launch gets a descriptor set of its own, as one that is in use cannot be changed. The pool
 // holds 16 arrays for each command, and the most that one last launch can have.
@@ -40,16 +26,15 @@ static VkResult vksq_connect_stream(GpuStream *stream, const char *wanted) {
     GpuInfo *info = &stream->gpu.info;
     VKSQ_TRY(vksq_create_instance(&stream->instance));
     VKSQ_TRY(vksq_pick_device(&stream->instance, wanted, info));
-    vksq_choose_family(stream);
     VksqExtras extras;
     VKSQ_TRY(vksq_find_extras(info, &extras));
-    VKSQ_TRY(vksq_create_device(info, extras.core.pNext, &stream->device, &stream->queue));
+    VKSQ_TRY(vksq_create_device(info, &extras.extensions, extras.core.pNext, &stream->device,
+                                &stream->queue));
     vksq_list_features(info, &extras, stream->features);
     VKSQ_TRY(vksq_create_submission(stream->device, info->family, &stream->submissions[0]));
     return vksq_create_submission(stream->device, info->family, &stream->submissions[1]);
 }
 
-// `device` is as in a VksqConfig. Call gpu_disconnect afterwards, whatever the result.
 static inline VkResult gpu_connect(GpuStream *stream, const char *device) {
     memset(stream, 0, sizeof *stream);
     stream->phase = 1;
@@ -57,13 +42,17 @@ static inline VkResult gpu_connect(GpuStream *stream, const char *device) {
     return stream->failure;
 }
 
-// Frees everything, and so waits for the commands that use it. Calling it twice is harmless.
 static inline void gpu_disconnect(GpuStream *stream) {
     vksq_drain_stream(stream);
-    while (stream->arrays)
-        vksq_destroy_storage(stream, (VksqStorage *)stream->arrays); // the link is its first member
-    while (stream->kernels)
-        vksq_destroy_kernel(stream, (GpuKernel *)stream->kernels);
+    // Each list leads to a `link`, which is a member of the struct that we want.
+    while (stream->arrays) {
+        void *storage = (char *)stream->arrays - offsetof(VksqStorage, link);
+        vksq_destroy_storage(stream, (VksqStorage *)storage);
+    }
+    while (stream->kernels) {
+        void *kernel = (char *)stream->kernels - offsetof(GpuKernel, link);
+        vksq_destroy_kernel(stream, (GpuKernel *)kernel);
+    }
     VkDevice device = stream->device;
     if (device) {
         for (uint32_t i = 0; i < 2; i++) {

@@ -4,7 +4,7 @@
 
 #include "report.h"
 
-enum { VKSQ_MAX_DEVICES = 64, VKSQ_MAX_FAMILIES = 32 };
+enum { VKSQ_MAX_DEVICES = 64, VKSQ_MAX_FAMILIES = 32, VKSQ_MAX_EXTENSIONS = 16 };
 
 typedef struct VksqInstance {
     VkInstance handle;
@@ -12,37 +12,28 @@ typedef struct VksqInstance {
     uint32_t device_count;
 } VksqInstance;
 
-typedef struct GpuInfo {
-    VkPhysicalDevice handle;
-    VkPhysicalDeviceProperties properties;
-    VkPhysicalDeviceMemoryProperties memory;
-    VkDeviceSize largest_allocation, largest_buffer;
-    const char *kind;
-    int32_t rank;               // higher is better, and 0 is unusable
-    int32_t family;             // a queue family that can compute, or -1
-    const char *extensions[16]; // those that we switch on
-    uint32_t extension_count;
-} GpuInfo;
+// The device extensions that we switch on.
+typedef struct VksqExtensions {
+    const char *names[VKSQ_MAX_EXTENSIONS];
+    uint32_t count;
+} VksqExtensions;
 
 static VkResult vksq_create_instance(VksqInstance *instance) {
-    // Each call takes its arguments as a struct, tagged with its sType. Fields left out are zero.
-    // apiVersion is an upper limit: we promise to use nothing newer than Vulkan 1.3. A device with
-    // only Vulkan 1.1 still runs this program.
+    // apiVersion is an upper limit, so a device with only Vulkan 1.1 still serves.
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                     .apiVersion = VK_MAKE_VERSION(1, 3, 0)};
-    // Extensions are Vulkan's optional parts. Without this one and its flag, the loader hides
-    // MoltenVK, the driver for Apple's GPUs.
+                                     .apiVersion = VK_API_VERSION_1_3};
+    // Without this extension and its flag, the loader hides MoltenVK, the driver for Apple's GPUs.
+    // Both are spelt out, because headers before 1.3.208 have no names for them.
     const char *portability = "VK_KHR_portability_enumeration";
     VkInstanceCreateInfo instance_info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-        .flags = 0x1, // VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR, which older headers lack
+        .flags = 0x1, // VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR
         .pApplicationInfo = &application,
         .enabledExtensionCount = 1,
         .ppEnabledExtensionNames = &portability,
     };
-    // A failed call may leave garbage in its output. So here and below, a handle is stored only
-    // once it is real, and gpu_close can trust whatever it finds. The NULL in this and every other
-    // create call means that we bring no allocator of our own.
+    // A failed call may leave garbage in its output. So here and elsewhere, a handle is stored only
+    // once it is real, and gpu_disconnect can trust whatever it finds.
     VkInstance handle;
     VkResult result = vkCreateInstance(&instance_info, NULL, &handle);
     if (result == VK_ERROR_EXTENSION_NOT_PRESENT) { // an older loader, which hides nothing
@@ -53,17 +44,33 @@ static VkResult vksq_create_instance(VksqInstance *instance) {
     VKSQ_TRY(vksq_check_call(result, "vkCreateInstance"));
     instance->handle = handle;
 
-    // A physical device is a GPU as the driver sees it. We pass the length of our array as the
-    // count, and the call replaces that with the number of devices that it found.
     instance->device_count = VKSQ_MAX_DEVICES;
     VKSQ_VK_TRY(vkEnumeratePhysicalDevices(handle, &instance->device_count, instance->devices));
     if (instance->device_count == 0)
-        return vksq_report(VK_ERROR_INCOMPATIBLE_DRIVER, "no device found");
+        return vksq_report(VK_ERROR_INCOMPATIBLE_DRIVER,
+                           "no device found: install a Vulkan driver");
     return VK_SUCCESS;
 }
 
+// Queues come in families, and some only copy or decode video. One that can compute can copy too.
+// One that computes but cannot draw runs a long chain of launches faster on NVIDIA's GPUs.
+static void vksq_choose_family(GpuInfo *info) {
+    VkQueueFamilyProperties families[VKSQ_MAX_FAMILIES];
+    uint32_t count = VKSQ_MAX_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(info->handle, &count, families);
+    info->family = -1;
+    for (uint32_t i = 0; i < count; i++) {
+        bool computes = (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
+        bool draws = (families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0;
+        if (computes && (info->family < 0 || !draws)) {
+            info->family = (int32_t)i;
+            info->clock_bits = families[i].timestampValidBits;
+        }
+    }
+}
+
 static GpuInfo vksq_describe_device(VkPhysicalDevice handle) {
-    GpuInfo info = {.handle = handle, .kind = "other", .rank = 1, .family = -1};
+    GpuInfo info = {.kind = "other", .handle = handle, .rank = 1};
     vkGetPhysicalDeviceProperties(handle, &info.properties);
     vkGetPhysicalDeviceMemoryProperties(handle, &info.memory);
 
@@ -82,30 +89,19 @@ static GpuInfo vksq_describe_device(VkPhysicalDevice handle) {
         }
     }
 
-    // Queues come in families, and some only copy or decode video. Family 0 need not compute.
-    // One that can compute can always copy too.
-    VkQueueFamilyProperties families[VKSQ_MAX_FAMILIES];
-    uint32_t count = VKSQ_MAX_FAMILIES;
-    vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families);
-    for (uint32_t i = 0; i < count && info.family < 0; i++)
-        if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)
-            info.family = (int32_t)i;
+    vksq_choose_family(&info);
     if (info.family < 0 || info.properties.apiVersion < VK_API_VERSION_1_1) {
         info.rank = 0;
         return info;
     }
 
-    // Vulkan adds to an old struct by chaining newer ones to its pNext. The first of these came
-    // with 1.1. The second, VkPhysicalDeviceMaintenance4Properties, is spelt out for headers
-    // before 1.3.
+    // Only from Vulkan 1.3 does a device have a limit on buffers, beside that on allocations.
     VkPhysicalDeviceMaintenance3Properties sizes = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
-    struct {
-        VkStructureType sType;
-        void *pNext;
-        VkDeviceSize maxBufferSize;
-    } newer_sizes = {(VkStructureType)1000413001, NULL, UINT64_MAX};
-    if (info.properties.apiVersion >= VK_MAKE_VERSION(1, 3, 0))
+    VkPhysicalDeviceMaintenance4Properties newer_sizes = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES,
+        .maxBufferSize = UINT64_MAX};
+    if (info.properties.apiVersion >= VK_API_VERSION_1_3)
         sizes.pNext = &newer_sizes;
     VkPhysicalDeviceProperties2 chain = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                          .pNext = &sizes};
@@ -163,10 +159,10 @@ static VkResult vksq_pick_device(const VksqInstance *instance, const char *wante
     return VK_SUCCESS;
 }
 
-// Notes an extension for create_device to switch on, if the device has it. Vulkan hands over a list
-// of any length in two calls: one for the count, one for the items. We allocate one item to spare,
-// because calloc may answer a request for none with NULL.
-static VkResult vksq_want_extension(GpuInfo *info, const char *name) {
+// Adds an extension to those that we switch on, if the device has it. We allocate one item to
+// spare, because calloc may answer a request for none with NULL.
+static VkResult vksq_want_extension(const GpuInfo *info, const char *name,
+                                    VksqExtensions *extensions) {
     uint32_t count;
     VKSQ_VK_TRY(vkEnumerateDeviceExtensionProperties(info->handle, NULL, &count, NULL));
     VkExtensionProperties *list = (VkExtensionProperties *)calloc(count + 1, sizeof *list);
@@ -175,24 +171,21 @@ static VkResult vksq_want_extension(GpuInfo *info, const char *name) {
     VkResult result = vkEnumerateDeviceExtensionProperties(info->handle, NULL, &count, list);
     for (uint32_t i = 0; result >= 0 && i < count; i++)
         if (strcmp(list[i].extensionName, name) == 0)
-            info->extensions[info->extension_count++] = name;
+            extensions->names[extensions->count++] = name;
     free(list);
     return vksq_check_call(result, "vkEnumerateDeviceExtensionProperties");
 }
 
-// A logical device, VkDevice, is our own connection to the physical one, and owns every object made
-// from here on. Its queues, extensions and features cannot be added later, so we ask for them now.
-// `more_features` is a pNext chain of those that came after Vulkan 1.0, and may be empty.
-static VkResult vksq_create_device(GpuInfo *info, const void *more_features, VkDevice *device,
-                                   VkQueue *queue) {
+// `more_features` is a pNext chain of the features that came after Vulkan 1.0.
+static VkResult vksq_create_device(const GpuInfo *info, VksqExtensions *extensions,
+                                   const void *more_features, VkDevice *device, VkQueue *queue) {
     // A device that lists the first, as MoltenVK's do, must have it on. The second lets a shader
     // print, on a device from before Vulkan 1.3.
-    VKSQ_TRY(vksq_want_extension(info, "VK_KHR_portability_subset"));
-    VKSQ_TRY(vksq_want_extension(info, "VK_KHR_shader_non_semantic_info"));
+    VKSQ_TRY(vksq_want_extension(info, "VK_KHR_portability_subset", extensions));
+    VKSQ_TRY(vksq_want_extension(info, "VK_KHR_shader_non_semantic_info", extensions));
 
-    // Squaring needs no optional feature, but the next shader may: even doubles are off unless we
-    // ask. So we ask for all that the device has, except robustBufferAccess. That one adds a bounds
-    // check to every access of a buffer, which costs time.
+    // A feature cannot be added later, when a shader turns out to need it. So we ask for all that
+    // the device has, except robustBufferAccess: its check of every access to a buffer costs time.
     VkPhysicalDeviceFeatures features;
     vkGetPhysicalDeviceFeatures(info->handle, &features);
     features.robustBufferAccess = VK_FALSE;
@@ -209,8 +202,8 @@ static VkResult vksq_create_device(GpuInfo *info, const void *more_features, VkD
         .pNext = more_features,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue_info,
-        .enabledExtensionCount = info->extension_count,
-        .ppEnabledExtensionNames = info->extensions,
+        .enabledExtensionCount = extensions->count,
+        .ppEnabledExtensionNames = extensions->names,
         .pEnabledFeatures = &features,
     };
     VkDevice handle;

@@ -121,8 +121,10 @@ static VkResult vksq_add_kernel(GpuStream *stream, const GpuShader *shader,
     if (count > VKSQ_MAX_CONSTANTS)
         VKSQ_REFUSE("%s: a kernel takes at most %d constants", name, VKSQ_MAX_CONSTANTS);
     VkspvSettings settings = {.count = count};
-    for (uint32_t i = 0; i < count; i++)
-        settings.list[i].given = constants[i];
+    for (uint32_t i = 0; i < count; i++) {
+        settings.list[i].given.id = constants[i].id;
+        settings.list[i].given.value = constants[i].value;
+    }
     GpuKernel *kernel = (GpuKernel *)calloc(1, sizeof *kernel);
     if (!kernel)
         return vksq_check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");

@@ -3,31 +3,18 @@
 #define VKSQUARE_OPTIONAL_H
 
 #include "device.h"
-#include "spirv/capabilities.h"
 
 enum { VKSQ_MAX_FEATURES = 64 };
 
-// A shader that is compiled for Vulkan 1.3 states its workgroup in a way that needs maintenance4,
-// which every such device has. Older headers lack VkPhysicalDeviceMaintenance4Features, so that
-// struct and the number of its sType are spelt out.
-static void *vksq_newer_features(const GpuInfo *info) {
-    static struct {
-        VkStructureType sType;
-        void *pNext;
-        VkBool32 maintenance4;
-    } features = {(VkStructureType)1000413000, NULL, VK_TRUE};
-    return info->properties.apiVersion >= VK_MAKE_VERSION(1, 3, 0) ? &features : NULL;
-}
-
-static bool vksq_is_extension_on(const GpuInfo *info, const char *name) {
-    for (uint32_t i = 0; i < info->extension_count; i++)
-        if (strcmp(info->extensions[i], name) == 0)
+static bool vksq_is_extension_on(const VksqExtensions *extensions, const char *name) {
+    for (uint32_t i = 0; i < extensions->count; i++)
+        if (strcmp(extensions->names[i], name) == 0)
             return true;
     return false;
 }
 
 // Each group of features has a struct. We chain them, have the device tick what it has, and hand
-// the same chain back to switch that on. Headers from before 2021 lack the last two.
+// the same chain back to switch that on.
 typedef struct VksqExtras {
     VkPhysicalDeviceFeatures2 core;
     VkPhysicalDevice16BitStorageFeatures halves;
@@ -37,13 +24,13 @@ typedef struct VksqExtras {
     VkPhysicalDeviceScalarBlockLayoutFeatures packing;
     VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroups;
     VkPhysicalDeviceVulkanMemoryModelFeatures model;
-#ifdef VK_EXT_shader_atomic_float2
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic;
     VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT atomic2;
-#endif
+    VkPhysicalDeviceMaintenance4Features maintenance;
+    VksqExtensions extensions; // those that the chain needs
 } VksqExtras;
 
-static VkResult vksq_find_extras(GpuInfo *info, VksqExtras *has) {
+static VkResult vksq_find_extras(const GpuInfo *info, VksqExtras *has) {
     const struct {
         void *features;
         VkStructureType type;
@@ -64,19 +51,21 @@ static VkResult vksq_find_extras(GpuInfo *info, VksqExtras *has) {
          2, "VK_KHR_shader_subgroup_extended_types"},
         {&has->model, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES, 2,
          "VK_KHR_vulkan_memory_model"},
-#ifdef VK_EXT_shader_atomic_float2
         {&has->atomic, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT,
          UINT32_MAX, "VK_EXT_shader_atomic_float"},
         {&has->atomic2, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT,
          UINT32_MAX, "VK_EXT_shader_atomic_float2"},
-#endif
     };
     memset(has, 0, sizeof *has);
+    // A shader that is compiled for Vulkan 1.3 states its workgroup in a way that needs this one.
+    has->maintenance.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES;
+    if (info->properties.apiVersion >= VK_API_VERSION_1_3)
+        has->core.pNext = &has->maintenance;
     for (size_t i = 0; i < sizeof groups / sizeof groups[0]; i++) {
-        bool is_built_in = VK_VERSION_MINOR(info->properties.apiVersion) >= groups[i].since;
+        bool is_built_in = VK_API_VERSION_MINOR(info->properties.apiVersion) >= groups[i].since;
         if (!is_built_in)
-            VKSQ_TRY(vksq_want_extension(info, groups[i].extension));
-        if (is_built_in || vksq_is_extension_on(info, groups[i].extension)) {
+            VKSQ_TRY(vksq_want_extension(info, groups[i].extension, &has->extensions));
+        if (is_built_in || vksq_is_extension_on(&has->extensions, groups[i].extension)) {
             // Every such struct starts with an sType and a pNext. It goes to the chain's front.
             VkBaseOutStructure start = {groups[i].type, (VkBaseOutStructure *)has->core.pNext};
             memcpy(groups[i].features, &start, sizeof start);
@@ -91,11 +80,11 @@ static VkResult vksq_find_extras(GpuInfo *info, VksqExtras *has) {
         has->model.vulkanMemoryModel = VK_FALSE;
         has->model.vulkanMemoryModelAvailabilityVisibilityChains = VK_FALSE;
     }
-    has->halves.pNext = vksq_newer_features(info); // the table's first row is the end of the chain
     return VK_SUCCESS;
 }
 
-// Images and arrays of buffers are never bound, but a module may declare them.
+// What a shader may use: each row has a name for messages, whether it is on, and the number of the
+// SPIR-V capability that it allows. Images are never bound, but a module may declare them.
 static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, VksqFeature *features) {
     const VkPhysicalDeviceFeatures *core = &has->core.features;
     VkPhysicalDeviceSubgroupProperties subgroups = {
@@ -104,7 +93,7 @@ static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, VksqF
                                          .pNext = &subgroups};
     vkGetPhysicalDeviceProperties2(info->handle, &chain);
     VkSubgroupFeatureFlags operations = subgroups.supportedOperations;
-    bool is_1_3 = info->properties.apiVersion >= VK_MAKE_VERSION(1, 3, 0);
+    bool is_1_3 = info->properties.apiVersion >= VK_API_VERSION_1_3;
     const VksqFeature rows[] = {
         {"Float64", core->shaderFloat64, 10},
         {"Int64", core->shaderInt64, 11},
@@ -120,7 +109,7 @@ static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, VksqF
         {"GroupNonUniformQuad", operations & VK_SUBGROUP_FEATURE_QUAD_BIT, 68},
         {"LocalSizeId", is_1_3, 0},
         {"SPV_KHR_non_semantic_info",
-         is_1_3 || vksq_is_extension_on(info, "VK_KHR_shader_non_semantic_info"), 0},
+         is_1_3 || vksq_is_extension_on(&has->extensions, "VK_KHR_shader_non_semantic_info"), 0},
         {"ImageGatherExtended", core->shaderImageGatherExtended, 25},
         {"StorageImageMultisample", core->shaderStorageImageMultisample, 27},
         {"ImageMSArray", core->shaderStorageImageMultisample, 48},
@@ -149,7 +138,6 @@ static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, VksqF
         {"VariablePointers", has->pointers.variablePointers, 4442},
         {"VulkanMemoryModel", has->model.vulkanMemoryModel, 5345},
         {"VulkanMemoryModelDeviceScope", has->model.vulkanMemoryModelDeviceScope, 5346},
-#ifdef VK_EXT_shader_atomic_float2
         {"shaderBufferFloat16Atomics", has->atomic2.shaderBufferFloat16Atomics, 0},
         {"shaderSharedFloat16Atomics", has->atomic2.shaderSharedFloat16Atomics, 0},
         {"shaderBufferFloat16AtomicAdd", has->atomic2.shaderBufferFloat16AtomicAdd, 6095},
@@ -168,7 +156,6 @@ static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, VksqF
         {"shaderSharedFloat64AtomicAdd", has->atomic.shaderSharedFloat64AtomicAdd, 6034},
         {"shaderBufferFloat64AtomicMinMax", has->atomic2.shaderBufferFloat64AtomicMinMax, 5613},
         {"shaderSharedFloat64AtomicMinMax", has->atomic2.shaderSharedFloat64AtomicMinMax, 5613},
-#endif
     };
     // This does not compile unless they fit, with a row to spare that ends the table.
     (void)sizeof(char[sizeof rows / sizeof rows[0] < VKSQ_MAX_FEATURES ? 1 : -1]);

@@ -52,7 +52,7 @@ static void vksq_keep_order(GpuStream *stream, const VksqAccess *accesses, uint3
 }
 
 // A host array prefers cached memory, which may not be coherent. Then what the host wrote is still
-// in the CPU's cache, and a flush, the reverse of an invalidate, must push it out.
+// in the CPU's cache, and a flush must push it out.
 static VkResult vksq_hand_to_device(GpuStream *stream, VksqStorage *storage) {
     if (!storage->whole.data || storage->is_in_use)
         return VK_SUCCESS;

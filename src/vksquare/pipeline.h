@@ -4,21 +4,8 @@
 
 #include "report.h"
 
-typedef struct GpuShader {
-    const uint32_t *spirv;
-    size_t spirv_size;       // in bytes
-    const char *entry_point; // NULL for the module's only one, or else main
-    const char *name;        // for messages, or NULL
-} GpuShader;
-
-typedef struct VksqPipeline {
-    VkDescriptorSetLayout set_layout;
-    VkPipelineLayout layout;
-    VkPipeline handle;
-} VksqPipeline;
-
-// The layouts are the shader's prototype. It takes storage buffers, through a descriptor set (think
-// of pointers), and push constants: a few bytes that travel by value with the commands.
+// The layouts are the shader's prototype. It takes buffers, through a descriptor set, and push
+// constants: a few bytes that travel by value with the commands.
 static VkResult vksq_create_layouts(VkDevice device, const VkDescriptorSetLayoutBinding *bindings,
                                     uint32_t binding_count, uint32_t push_size,
                                     VksqPipeline *pipeline) {
@@ -31,7 +18,6 @@ static VkResult vksq_create_layouts(VkDevice device, const VkDescriptorSetLayout
     VKSQ_VK_TRY(vkCreateDescriptorSetLayout(device, &set_info, NULL, &set_layout));
     pipeline->set_layout = set_layout;
 
-    // A shader stage is a kind of shader, such as vertex or compute. Barriers never take one.
     VkPushConstantRange push_range = {.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT, .size = push_size};
     VkPipelineLayoutCreateInfo layout_info = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,

@@ -1,25 +1,8 @@
-// How a step reports a failure.
+// Reports a failure, and passes it up to the public function that was called.
 #ifndef VKSQUARE_REPORT_H
 #define VKSQUARE_REPORT_H
 
-#include <ctype.h>
-#include <inttypes.h>
-#include <stdarg.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <vulkan/vulkan.h>
-
-// The result when it is this file, and not the driver, that turns a request down.
-#define GPU_REFUSED VK_ERROR_FEATURE_NOT_PRESENT
-
-// Every message passes through here. A program may define its own before it includes this file.
-#ifndef VKSQUARE_LOG
-#define VKSQUARE_LOG(result, text) fprintf(stderr, "vksquare: %s\n", text)
-#endif
-
-// Has the compiler check report's formats, as it does printf's. MinGW has two dialects of those.
+// Has the compiler check our formats, as it does printf's. MinGW has two dialects of those.
 #if defined(__MINGW_PRINTF_FORMAT)
 #define VKSQ_PRINTF_LIKE __attribute__((format(__MINGW_PRINTF_FORMAT, 2, 3)))
 #elif defined(__GNUC__) || defined(__clang__)
@@ -64,13 +47,13 @@ static VkResult vksq_check_call(VkResult result, const char *call) {
     return result;
 }
 
-// VKSQ_TRY returns from the function if a step fails. VKSQ_VK_CHECK reports one of Vulkan's own
-// calls by name, and VKSQ_VK_TRY does both. An assert would not do: a release build drops it.
-#define VKSQ_TRY(step)                                                                             \
+// VKSQ_TRY returns from the function if a call fails. VKSQ_VK_CHECK reports one of Vulkan's own
+// calls by name, and VKSQ_VK_TRY does both.
+#define VKSQ_TRY(call)                                                                             \
     do {                                                                                           \
-        VkResult step_result = (step);                                                             \
-        if (step_result != VK_SUCCESS)                                                             \
-            return step_result;                                                                    \
+        VkResult vksq_result = (call);                                                             \
+        if (vksq_result != VK_SUCCESS)                                                             \
+            return vksq_result;                                                                    \
     } while (0)
 #define VKSQ_VK_CHECK(call) vksq_check_call(call, #call)
 #define VKSQ_VK_TRY(call) VKSQ_TRY(vksq_check_call(call, #call))

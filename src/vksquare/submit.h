@@ -44,7 +44,7 @@ static VkResult vksq_wait_for_submission(const GpuStream *stream, VksqSubmission
     return vksq_collect_times(stream, submission);
 }
 
-// Barrier, fence, invalidate.
+// The host can read what the device wrote after three things: a barrier, a fence, an invalidate.
 static VkResult vksq_finish_commands(GpuStream *stream) {
     VKSQ_TRY(vksq_submit_for_host(stream));
     // The one that would be filled next is the older of the two.
@@ -74,13 +74,11 @@ static void vksq_drain_stream(GpuStream *stream) {
         vkDeviceWaitIdle(stream->device);
 }
 
-// Starts what is queued, so that the host can do something else meanwhile.
 static inline void gpu_submit(GpuStream *stream) {
     if (vksq_is_stream_sound(stream))
         vksq_keep_failure(stream, vksq_submit_for_host(stream));
 }
 
-// Returns the first failure since the last wait. After GPU_REFUSED the stream can be used again.
 static inline VkResult gpu_wait(GpuStream *stream) {
     vksq_drain_stream(stream);
     VkResult result = vksq_check_stream(stream);

@@ -4,10 +4,8 @@
 
 #include "types.h"
 
-// While this is on, each launch adds to its kernel's `launches` and `seconds`. Read them, or zero
-// them, after a wait. Returns false, and times nothing, if the device has no clock.
 static inline bool gpu_profile(GpuStream *stream, bool on) {
-    bool has_clock = stream->clock_bits > 0;
+    bool has_clock = stream->gpu.info.clock_bits > 0;
     stream->is_timing = on && has_clock;
     return has_clock;
 }
@@ -47,7 +45,7 @@ static VkResult vksq_collect_times(const GpuStream *stream, VksqSubmission *subm
                                       sizeof ticks, ticks, sizeof(uint64_t),
                                       VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
     // The clock may have as few as 36 bits, and wrap. Masking the difference undoes that.
-    uint64_t mask = UINT64_MAX >> (64 - stream->clock_bits);
+    uint64_t mask = UINT64_MAX >> (64 - stream->gpu.info.clock_bits);
     double seconds_per_tick = 1e-9 * stream->gpu.info.properties.limits.timestampPeriod;
     for (uint32_t i = 0; i < count; i++) {
         GpuKernel *kernel = submission->timed[i];

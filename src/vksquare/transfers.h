@@ -1,4 +1,4 @@
-// gpu_copy, gpu_write and gpu_read.
+// Moves bytes from one array to another, and between an array and the caller's memory.
 #ifndef VKSQUARE_TRANSFERS_H
 #define VKSQUARE_TRANSFERS_H
 
@@ -71,7 +71,6 @@ static VkResult vksq_queue_copy(GpuStream *stream, const GpuArray *to, const Gpu
     return VK_SUCCESS;
 }
 
-// Copies the first `size` bytes. The arguments, here and below, are in the order of memcpy's.
 static inline void gpu_copy(GpuStream *stream, GpuArray *to, GpuArray *from, size_t size) {
     vksq_keep_failure(stream, vksq_queue_copy(stream, to, from, size));
 }
@@ -93,8 +92,8 @@ static VkResult vksq_begin_piece(GpuStream *stream, VksqAccess access, size_t le
                                  GpuArray *piece) {
     for (uint32_t i = 0; i < 2; i++)
         if (!stream->submissions[i].staging)
-            stream->submissions[i].staging = gpu_host_array(stream, VKSQ_STAGING_SIZE);
-    VKSQ_TRY(stream->failure);
+            VKSQ_TRY(
+                vksq_add_host_array(stream, VKSQ_STAGING_SIZE, &stream->submissions[i].staging));
 
     size_t size = left < VKSQ_STAGING_SIZE ? left : (size_t)VKSQ_STAGING_SIZE;
     VKSQ_TRY(vksq_begin_command(stream, &access, 1, size));
@@ -127,7 +126,6 @@ static VkResult vksq_queue_write(GpuStream *stream, GpuArray *to, const char *fr
     return VK_SUCCESS;
 }
 
-// Takes effect in order, like any command. `from` may be changed or freed as soon as this returns.
 static inline void gpu_write(GpuStream *stream, GpuArray *to, const void *from, size_t size) {
     vksq_keep_failure(stream, vksq_queue_write(stream, to, (const char *)from, size));
 }
@@ -159,7 +157,6 @@ static VkResult vksq_queue_read(GpuStream *stream, char *to, GpuArray *from, siz
     return VK_SUCCESS;
 }
 
-// Waits for all the commands so far, and returns what gpu_wait would.
 static inline VkResult gpu_read(GpuStream *stream, void *to, GpuArray *from, size_t size) {
     vksq_keep_failure(stream, vksq_queue_read(stream, (char *)to, from, size));
     return gpu_wait(stream);

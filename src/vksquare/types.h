@@ -1,4 +1,4 @@
-// Arrays, kernels and the stream.
+// What a stream holds, and what stands behind an array.
 #ifndef VKSQUARE_TYPES_H
 #define VKSQUARE_TYPES_H
 
@@ -6,7 +6,6 @@
 #include "buffer.h"
 #include "optional.h"
 #include "pipeline.h"
-#include "spirv/read.h"
 
 enum {
     // Commands go to the device in batches of this many. Fewer would keep the host busy submitting,
@@ -20,21 +19,6 @@ enum {
 enum { VKSQ_STAGES = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT };
 enum { VKSQ_WRITES = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT };
 
-// Some bytes for a command to work on: a whole array, or a slice of one.
-typedef struct GpuArray {
-    void *data;  // for the caller: where a host array is mapped. NULL for a device array
-    size_t size; // for the caller: in bytes
-    struct VksqStorage *storage;
-    size_t offset;   // into the storage
-    bool is_outside; // a slice that does not fit in the `room` bytes that it was cut from
-    size_t room;
-} GpuArray;
-
-// The stream lists its arrays and its kernels, to free what is left at the end.
-typedef struct VksqLink {
-    struct VksqLink *next, *previous;
-} VksqLink;
-
 // What an array and all its slices share.
 typedef struct VksqStorage {
     VksqLink link;
@@ -46,17 +30,6 @@ typedef struct VksqStorage {
     bool is_in_use;                   // a host array that a command has named since the last wait
     struct VksqStorage *next_in_use;
 } VksqStorage;
-
-typedef struct GpuKernel {
-    VksqLink link;
-    uint32_t workgroup[3]; // for the caller: its size in invocations, once specialized
-    uint64_t launches;     // for the caller: how many launches gpu_profile has timed
-    double seconds;        // for the caller: and how long the device took for them
-    VkDevice device;
-    VksqPipeline pipeline;
-    char name[128];
-    VkspvInterface shader;
-} GpuKernel;
 
 // A batch cannot be touched while it runs, nor can what its commands refer to. So there are two
 // sets of all that: the host fills one while the device runs the other. This is double buffering,
@@ -71,11 +44,10 @@ typedef struct VksqSubmission {
     uint32_t timed_count;
 } VksqSubmission;
 
-// Never copy a stream: two of them would record into the same command buffers. Pass a pointer.
-typedef struct GpuStream {
+struct GpuStream {
     struct {
         GpuInfo info;
-    } gpu; // for the caller: gpu.info describes the device
+    } gpu; // the one public member
     VksqInstance instance;
     VkDevice device;
     VkQueue queue;
@@ -89,12 +61,11 @@ typedef struct GpuStream {
     uint64_t phase;           // goes up by one at each barrier
     VksqLink *arrays, *kernels;
     uint32_t array_count;
-    VksqStorage *in_use;
-    uint32_t clock_bits; // how wide the device's timestamps are, or 0 if it has none
+    VksqStorage *in_use; // a list of the host arrays that are in use
     bool is_timing;
     uint64_t closed_phase; // one that no further command may join
-    VkResult failure;
-} GpuStream;
+    VkResult failure;      // the first since the last wait
+};
 
 // The functions that a program calls keep a failure for gpu_wait.
 static void vksq_keep_failure(GpuStream *stream, VkResult result) {

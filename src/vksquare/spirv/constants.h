@@ -6,15 +6,15 @@
 
 enum { VKSQ_MAX_CONSTANTS = 64 };
 
-// A specialization constant. The value is converted to the type that the shader declares.
-typedef struct GpuConstant {
+// A specialization constant, as the caller gives it.
+typedef struct VkspvConstant {
     uint32_t id;
     double value;
-} GpuConstant;
+} VkspvConstant;
 
 // One that is given, and then its bytes as the driver takes them.
 typedef struct VkspvSetting {
-    GpuConstant given;
+    VkspvConstant given;
     uint32_t size; // 0 until the module is found to have it
     union {
         uint8_t byte;

@@ -34,7 +34,7 @@ static inline void vkspv_choose_workgroup(const VkspvModule *module, VkspvSettin
     bool is_left_open = true;
     for (uint32_t axis = 0; axis < 3; axis++)
         is_left_open &= vkspv_word(vkspv_id(module, source, 3 + axis)->op, 3) == 1;
-    GpuConstant *size = &settings->list[settings->count++].given;
+    VkspvConstant *size = &settings->list[settings->count++].given;
     size->id = 0;
     size->value = is_left_open ? (uint32_t)VKSPV_USUAL_WORKGROUP : vkspv_word(x->op, 3);
 }
