@@ -10,7 +10,6 @@ VKSQUARE_WINE          set if the programs are Windows ones
 
 import glob
 import os
-import random
 import re
 import subprocess
 from dataclasses import dataclass
@@ -19,8 +18,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("VKSQUARE_BUILD", ROOT / "build")).resolve()
 WINE = "VKSQUARE_WINE" in os.environ
-BATCH = 65536
-PATHS = ([], ["--staged"])
 HARDWARE = ["nvidia", "amd", "phone", "apple", "pi", "type-bits"]  # the strict device's memory tables
 # Each of those with some of the other words, so that words which touch different things share a run.
 PROFILES = [f"{hardware},{others}" for hardware, others in zip(HARDWARE, [
@@ -106,38 +103,4 @@ def run(command, stdin=b"", profile=None, driver=None, validate=True, alarms=Fal
 def succeed(command, **options):
     result = run(command, **options)
     assert result.code == 0, f"{command}\n{result}"
-    return result
-
-
-def vksquare(*arguments, **options):
-    return run([*program("vksquare"), *arguments], **options)
-
-
-def checked_calls(*sources):
-    """The Vulkan calls whose results these files check, and the one in closing that they do not."""
-    pattern = r'(?:GPU_VK_TRY\(|GPU_VK_CHECK\(|check_call\(result, ")(vk\w+)'
-    return {"vkDeviceWaitIdle", *(call for file in sources for call in re.findall(pattern, file.read_text()))}
-
-
-def random_numbers(count):
-    generator = random.Random(count)
-    return [generator.randint(-46340, 46340) for _ in range(count)]
-
-
-def lines(numbers):
-    return "".join(f"{number}\n" for number in numbers)
-
-
-def assert_squares(result, numbers, code=0):
-    assert result.code == code, result
-    printed = result.out.split("\n")
-    for i, (x, line) in enumerate(zip(numbers, printed)):
-        assert line == str(x * x), f"wrong square: number {i} is {x}, and gave {line!r}"
-    assert printed[len(numbers):] == [""], f"{len(printed) - 1} lines for {len(numbers)} numbers"
-
-
-def check_stream(count, *arguments, **options):
-    numbers = random_numbers(count)
-    result = vksquare(*arguments, "-", stdin=lines(numbers), **options)
-    assert_squares(result, numbers)
     return result

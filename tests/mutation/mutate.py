@@ -6,11 +6,12 @@ import sys
 import textwrap
 from pathlib import Path
 
-from harness import BUILD, ROOT, Result, run
-from mutation.mutants import MUTANTS, Mutant
-from projects import compile_c, embed
+from harness import BUILD, ROOT, Result, cache, run, succeed
+from mutation import demo, library
+from mutation.mutant import Mutant
+from projects import compile_c
 
-FOLDERS = {"vksquare": "src/cli", "gpu-cases": "tests/gpu", "kernel-cases": "tests/kernels"}
+MUTANTS = demo.MUTANTS + library.MUTANTS
 
 
 def locate(text: str, mutant: Mutant) -> re.Match[str]:
@@ -37,31 +38,35 @@ def show_change(mutant: Mutant) -> None:
             print(f"  {sign} {line}")
 
 
-def build(mutant: Mutant, folder: Path) -> None:
-    """Builds the program that the mutant's command runs. All of vksquare is static, so only the files
-    that the command reaches it through are compiled with the broken copy. The build has the rest."""
-    name, *arguments = mutant.command.split()
-    home = ROOT / FOLDERS[name]
-    copies = folder / "vksquare.copy/vksquare"
-    (copies / "cli").mkdir(parents=True, exist_ok=True)
-    for file in {"src/main.c", "src/kernels.h", mutant.file}:
-        text = (ROOT / file).read_text()
-        (copies / Path(file).name).write_text(mutate(text, mutant) if file == mutant.file else text)
-    if mutant.file.endswith(".comp") and embed(copies / Path(mutant.file).name).code != 0:
-        raise LookupError(f"{mutant.name}: the shader no longer compiles")
+def build_demo(name: str, copy: Path, folder: Path) -> None:
+    succeed([cache("VKSQUARE_GLSLANG"), "-V", "--vn", "square_spirv", "-o", copy / "square.spv.h",
+             copy / "shaders/square.comp"])
+    sources = [copy / "src/main.c"] if name == "vksquare" else sorted(ROOT.glob("tests/demo/*.c"))
+    includes = [copy, copy / "src", ROOT / "tests", BUILD / "tests/demo"]
+    compile_c(folder / name, "-w", *(f"-I{path}" for path in includes), *sources)
 
-    includes = [home, ROOT / "src", ROOT / "tests", BUILD / "include",
-                *(BUILD / FOLDERS[name]).glob("*-shaders"), BUILD]
-    options = ["-w", "-DVKSQUARE_CLI" if name == "vksquare" else "-DVKSQUARE_NO_MAIN=",
-               *(f"-I{path}" for path in includes)]
-    sources = [copies / "main.c"] if name == "vksquare" else []
-    sign_of_use = "gpu_run(" if name == "vksquare" else f"void {arguments[0]}(void) {{"
-    for source in sorted(home.rglob("*.c")):
-        if sign_of_use in source.read_text():
-            sources.append(Path(shutil.copy(source, copies / "cli")))
-        else:
-            sources.append(next((BUILD / FOLDERS[name]).rglob(f"{source.name}.o")))
-    compile_c(folder / name, f"-I{copies}", f"-I{copies.parent}", *options, *sources)
+
+def build_kernel_cases(case: str, copy: Path, folder: Path) -> None:
+    """All of the library is static, so only the file that holds the case is compiled with the broken
+    copy. The build has the rest."""
+    built = BUILD / "tests/kernels"
+    sources = [source if f"void {case}(void) {{" in source.read_text()
+               else next(built.rglob(f"{source.name}.o")) for source in ROOT.glob("tests/kernels/*.c")]
+    includes = [copy / "src", ROOT / "tests", built, *built.glob("*-shaders")]
+    compile_c(folder / "kernel-cases", "-w", *(f"-I{path}" for path in includes), *sources)
+
+
+def build(mutant: Mutant, folder: Path) -> None:
+    """Builds the program that the mutant's command runs."""
+    copy = folder / "copy"
+    for part in ["src", "shaders"]:
+        shutil.copytree(ROOT / part, copy / part, dirs_exist_ok=True)
+    (copy / mutant.file).write_text(mutate((ROOT / mutant.file).read_text(), mutant))
+    name, *arguments = mutant.command.split()
+    if name == "kernel-cases":
+        build_kernel_cases(arguments[0], copy, folder)
+    else:
+        build_demo(name, copy, folder)
 
 
 def describe(result: Result) -> str:
@@ -91,7 +96,7 @@ def main(arguments: list[str]) -> int:
         if arguments == [mutant.name]:
             show(mutant)
             return 0
-    print("Usage: tests/mutation/run NAME", *(f"  {m.name:<20} {m.summary}" for m in MUTANTS),
+    print("Usage: tests/mutation/run NAME", *(f"  {m.name:<25} {m.summary}" for m in MUTANTS),
           sep="\n", file=sys.stderr if arguments else sys.stdout)
     return 2 if arguments else 0
 

@@ -9,8 +9,7 @@ import unittest
 from pathlib import Path
 
 from harness import ROOT
-from mutation.mutants import MUTANTS
-from mutation.mutate import build, mutate
+from mutation.mutate import MUTANTS, build, mutate
 
 
 class Mutants(unittest.TestCase):

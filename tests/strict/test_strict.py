@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import ROOT, program, run, vksquare
+from harness import ROOT, program, run
 
 SKIPPED = 77
 
@@ -111,6 +111,6 @@ class StrictDevice(unittest.TestCase):
 
     def test_a_misspelt_profile_is_not_ignored(self):
         for profile, word in [("fone", "fone"), ("devices=gpu", "gpu"), ("fail=0", "0")]:
-            result = vksquare(profile=profile, alarms=True)
+            result = run(program("vksquare"), profile=profile, alarms=True)
             self.assertEqual((result.code, result.out), (3, ""))
             self.assertIn(f'"{word}" is not', result.err)

@@ -1,0 +1,115 @@
+// What main.c does for a program that pastes it, and the command line cannot ask of it.
+
+#include "support/cases.h"
+#include "engine.h"
+
+// Stands in for a loader from before VK_KHR_portability_enumeration.
+static int loader_is_old;
+static VkResult create_on_loader(const VkInstanceCreateInfo *info,
+                                 const VkAllocationCallbacks *allocator, VkInstance *instance) {
+    if (loader_is_old && info->enabledExtensionCount > 0)
+        return VK_ERROR_EXTENSION_NOT_PRESENT;
+    EXPECT(!loader_is_old || info->flags == 0);
+    return vkCreateInstance(info, allocator, instance);
+}
+
+#define vkCreateInstance create_on_loader
+#define square_spirv walk_spirv // engine.c has the array too, and glslang does not make it static
+#define main demo_main
+#include "main.c"
+#undef main
+
+// Over all of int32, where the product wraps.
+static int32_t number_at(uint32_t i) {
+    return (int32_t)((i + 1) * 2654435761U);
+}
+
+static int32_t wrapped_square(int32_t x) {
+    return (int32_t)((uint32_t)x * (uint32_t)x);
+}
+
+static void square_and_check(uint32_t count) {
+    int32_t *numbers = calloc(2 * (size_t)count, sizeof *numbers);
+    EXPECT(numbers);
+    int32_t *squares = numbers + count;
+    for (uint32_t i = 0; i < count; i++)
+        numbers[i] = number_at(i);
+    square(count, numbers, squares);
+    for (uint32_t i = 0; i < count; i++)
+        EXPECT(squares[i] == wrapped_square(numbers[i]));
+    free(numbers);
+}
+
+static void no_numbers(void) {
+    square(0, NULL, NULL);
+}
+
+// More than 65,535 workgroups of 128 can take in one go.
+static void nine_million(void) {
+    square_and_check(9000000);
+}
+
+static void old_loader(void) {
+    loader_is_old = 1;
+    square_and_check(10);
+}
+
+static Gpu application;
+
+// The first buffer is as large as can be, and the second must end the program.
+static void make_buffers(VkDeviceSize largest, VkDeviceSize too_large) {
+    Buffer buffer = create_buffer(&application, largest);
+    destroy_buffer(application.device, &buffer);
+    puts("made the first");
+    create_buffer(&application, too_large);
+    EXPECT(!"the second to be refused");
+}
+
+static void over_the_range(void) {
+    application = open_gpu(create_instance());
+    VkDeviceSize range = application.properties.limits.maxStorageBufferRange;
+    make_buffers(range, range + 4);
+}
+
+// For the strict device's Raspberry Pi, whose one heap has 1 GiB.
+static void over_the_heap(void) {
+    application = open_gpu(create_instance());
+    make_buffers(4, (1 << 30) + 4);
+}
+
+void finish_frame(VkCommandBuffer commands) {
+    submit_and_wait(application.device, application.queue, commands);
+}
+
+// This file plays the application. engine.c sees only its handles.
+static void engine(void) {
+    enum { WORDS = 4096, FROM = 64, TO = 2048, COUNT = 1001 }; // offsets are multiples of 256 bytes
+    static int32_t before[WORDS], after[WORDS];
+    for (uint32_t i = 0; i < WORDS; i++)
+        before[i] = number_at(i);
+    VkInstance instance = create_instance();
+    application = open_gpu(instance);
+    VkDevice device = application.device;
+    Buffer buffer = create_buffer(&application, sizeof before);
+    write_buffer(device, &buffer, before, sizeof before);
+    VkCommandPool pool;
+    VkCommandBuffer commands = begin_commands(device, application.family, &pool);
+
+    square_part(device, commands, buffer.handle, 4ULL * FROM, 4ULL * TO, COUNT);
+
+    read_buffer(device, &buffer, after, sizeof after);
+    for (uint32_t i = 0; i < WORDS; i++) {
+        bool is_result = i >= TO && i < TO + COUNT;
+        EXPECT(after[i] == (is_result ? wrapped_square(before[i - TO + FROM]) : before[i]));
+    }
+    vkDestroyCommandPool(device, pool, NULL);
+    destroy_buffer(device, &buffer);
+    vkDestroyDevice(device, NULL);
+    vkDestroyInstance(instance, NULL);
+}
+
+int main(int argc, char **argv) {
+    const Case cases[] = {CASE(no_numbers),     CASE(nine_million),  CASE(old_loader),
+                          CASE(over_the_range), CASE(over_the_heap), CASE(engine)};
+    return run_case(cases, sizeof cases / sizeof cases[0], argc, argv);
+}

@@ -1,0 +1,5 @@
+"""The mutants of the library."""
+
+from mutation.mutant import Mutant
+
+MUTANTS: list[Mutant] = []
