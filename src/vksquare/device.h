@@ -18,6 +18,12 @@ typedef struct VksqExtensions {
     uint32_t count;
 } VksqExtensions;
 
+static VkResult vksq_report_no_device(VkResult result) {
+    vksq_report(result, "no device found (%s): install your GPU's Vulkan driver",
+                vksq_name_of_failure(result));
+    return result;
+}
+
 static VkResult vksq_create_instance(VksqInstance *instance) {
     // apiVersion is an upper limit, so a device with only Vulkan 1.1 still serves.
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
@@ -41,14 +47,19 @@ static VkResult vksq_create_instance(VksqInstance *instance) {
         instance_info.enabledExtensionCount = 0;
         result = vkCreateInstance(&instance_info, NULL, &handle);
     }
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+        return vksq_report_no_device(result);
     VKSQ_TRY(vksq_check_call(result, "vkCreateInstance"));
     instance->handle = handle;
 
+    // Where no driver has a device, some loaders give an empty list, and others fail.
     instance->device_count = VKSQ_MAX_DEVICES;
-    VKSQ_VK_TRY(vkEnumeratePhysicalDevices(handle, &instance->device_count, instance->devices));
+    result = vkEnumeratePhysicalDevices(handle, &instance->device_count, instance->devices);
+    if (result == VK_ERROR_INITIALIZATION_FAILED)
+        return vksq_report_no_device(result);
+    VKSQ_TRY(vksq_check_call(result, "vkEnumeratePhysicalDevices"));
     if (instance->device_count == 0)
-        return vksq_report(VK_ERROR_INCOMPATIBLE_DRIVER,
-                           "no device found: install a Vulkan driver");
+        return vksq_report_no_device(VK_ERROR_INCOMPATIBLE_DRIVER);
     return VK_SUCCESS;
 }
 

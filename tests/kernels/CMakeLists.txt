@@ -1,4 +1,5 @@
-set(sources copies.c features.c log.c order.c random.c refusals.c shaders.c timing.c transfers.c)
+set(sources copies.c devices.c features.c log.c order.c random.c refusals.c shaders.c timing.c
+            transfers.c)
 add_executable(kernel-cases main.c ${sources})
 
 # To define a case is to register it.
@@ -13,7 +14,7 @@ file(GENERATE OUTPUT case_list.h CONTENT "${cases}")
 target_include_directories(kernel-cases PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 target_link_libraries(kernel-cases PRIVATE vksquare::gpu)
-foreach(name step bias reverse grid settings many picture)
+foreach(name step bias reverse grid settings many)
   vksquare_add_shader(kernel-cases ${name}.comp)
 endforeach()
 vksquare_add_shader(kernel-cases types.comp NAME bytes DEFINES TYPE=uint8_t CONSTANT=uint8_t)

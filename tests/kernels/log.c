@@ -9,5 +9,4 @@ void own_log(void) {
     GpuStream other;
     EXPECT(gpu_connect(&other, "no such thing") == GPU_REFUSED);
     gpu_disconnect(&other);
-    step(step_kernel(), gpu_device_array(&stream, 4), counting(1, 0), 0);
 }

@@ -9,7 +9,8 @@ void in_order(void) {
     GpuArray *output = gpu_host_array(&stream, input->size);
     GpuArray *a = gpu_device_array(&stream, input->size);
     GpuArray *b = gpu_device_array(&stream, input->size);
-    for (uint32_t before = GPU_BATCH - 11; before <= GPU_BATCH; before++) {
+    OK(gpu_wait(&stream));
+    for (uint32_t before = VKSQ_BATCH - 11; before <= VKSQ_BATCH; before++) {
         for (uint32_t i = 0; i < before; i++)
             gpu_zero(&stream, a);
         gpu_copy(&stream, a, input, a->size);
@@ -68,7 +69,7 @@ void free_in_use(void) {
     OK(gpu_wait(&stream));
     EXPECT(word(output, 999) == 3 * (3 * 999 + 1) + 1);
     kernel = step_kernel();
-    for (uint32_t i = 0; i < 2 * GPU_BATCH + 1; i++) // left running for gpu_disconnect
+    for (uint32_t i = 0; i < 2 * VKSQ_BATCH + 1; i++) // left running for gpu_disconnect
         step(kernel, output, output, 1);
 }
 
@@ -96,7 +97,7 @@ static void launch_many_times(uint32_t count) {
         step(kernel, array, array, i);
         expected = 3 * expected + i;
     }
-    EXPECT(calls.submits == (count - 1) / GPU_BATCH); // the device has not been left waiting
+    EXPECT(calls.submits == (count - 1) / VKSQ_BATCH); // the device has not been left waiting
     OK(gpu_wait(&stream));
     EXPECT(word(array, 0) == expected);
 }
@@ -115,7 +116,7 @@ void every_call(void) {
     GpuKernel *kernel = step_kernel();
     GpuArray *host = gpu_host_array(&stream, 4);
     GpuArray *arrays[] = {gpu_device_array(&stream, 4), host};
-    for (uint32_t i = 0; i < 2 * GPU_BATCH; i++)
+    for (uint32_t i = 0; i < 2 * VKSQ_BATCH; i++)
         gpu_zero(&stream, arrays[0]);
     const uint32_t add = 5;
     gpu_profile(&stream, true);

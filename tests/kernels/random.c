@@ -159,10 +159,12 @@ static void run_seed(uint64_t seed, size_t size, uint32_t command_count) {
     calls.barriers = 0;
     for (uint32_t i = 0; i < ARRAYS; i++) {
         model.arrays[i] = (i < HOST_ARRAYS ? gpu_host_array : gpu_device_array)(&stream, size);
+        if (i >= HOST_ARRAYS)
+            note(&model, 0, 1U << i); // a command zeroes it
         model.bytes[i] = malloc(size);
         scramble(&model, model.bytes[i], size);
         gpu_write(&stream, model.arrays[i], model.bytes[i], size);
-        for (size_t done = 0; done < size; done += GPU_STAGING_SIZE)
+        for (size_t done = 0; done < size; done += VKSQ_STAGING_SIZE)
             note(&model, 0, 1U << i); // each piece is a command
     }
     for (uint32_t i = 0; i < command_count; i++)

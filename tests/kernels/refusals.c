@@ -3,7 +3,6 @@
 #include "fixture.h"
 
 #include "grid.spv.h"
-#include "picture.spv.h"
 #include "reverse.spv.h"
 #include "settings.spv.h"
 
@@ -102,29 +101,16 @@ void bad_slices(void) {
 void too_many_arrays(void) {
     GpuArray *last = NULL;
     for (uint32_t i = 0; i < 4096; i++)
-        last = gpu_device_array(&stream, 4);
-    EXPECT(last && !gpu_host_array(&stream, 4) && gpu_wait(&stream) == GPU_REFUSED);
+        last = gpu_host_array(&stream, 4);
+    EXPECT(last && !gpu_device_array(&stream, 4) && gpu_wait(&stream) == GPU_REFUSED);
     gpu_free_array(&stream, last);
     EXPECT(gpu_host_array(&stream, 4));
 }
 
 static void refuse_kernel(GpuShader shader, const GpuConstant *constants, uint32_t count) {
-    const GpuLink *before = stream.kernels;
+    const VksqLink *before = stream.kernels;
     EXPECT(!gpu_kernel(&stream, &shader, constants, count) && stream.kernels == before);
     expect_refusal();
-}
-
-void bad_kernels(void) {
-    const GpuShader settings = SETTINGS_SHADER;
-    const GpuConstant bad[] = {{2, 1}, {0, 1.5}, {0, -1}, {0, 0x1p32}, {1, 0x1p31}, {9, 2}};
-    for (size_t i = 0; i < sizeof bad / sizeof bad[0]; i++)
-        refuse_kernel(settings, &bad[i], 1);
-    const GpuConstant zeros[GPU_MAX_CONSTANTS + 1] = {{0}};
-    refuse_kernel(settings, zeros, 2);
-    refuse_kernel(settings, zeros, GPU_MAX_CONSTANTS + 1);
-    refuse_kernel((GpuShader)STEP_SHADER, zeros, 1);
-    refuse_kernel((GpuShader)PICTURE_SHADER, NULL, 0);
-    refuse_kernel((GpuShader){step_spirv, sizeof step_spirv, "main", 128, 1}, NULL, 0);
 }
 
 // On a device with the minimum limits: one past each of them.

@@ -1,17 +1,21 @@
-"""kernels.h, through the cases in kernels/."""
+"""The library, through the cases in this folder. Reading a shader is tested in tests/shaders."""
 
 import itertools
+import json
 import os
 import re
+import tempfile
 import unittest
+from pathlib import Path
 
-from harness import HARDWARE, PROFILES, ROOT, checked_calls, program, succeed
+from harness import BUILD, PROFILES, ROOT, program, succeed
 
 ORDER = ["in_order", "host_writes_again", "untouched_array_keeps_its_writes", "free_in_use"]
 TRANSFERS = ["small_writes_cost_no_wait", "large_transfers", "slices_of_host_arrays",
              "idle_arrays_cost_nothing", "small_writes_need_no_staging", "read_into_itself"]
 SHADERS = ["exact_sizes", "three_dimensions", "constants_and_uniforms"]
 TYPES = ["bytes", "shorts", "halves", "doubles", "longs", "packed"]
+OUT_OF_MEMORY = "vkAllocateMemory failed: VK_ERROR_OUT_OF_DEVICE_MEMORY (-2)"
 ON_A_GPU = os.environ.get("VKSQUARE_DRIVER") == "system"
 
 
@@ -54,16 +58,16 @@ class AnyDriver(unittest.TestCase):
     def test_timing(self):
         self.assertEqual(messages("timed_launches"), ["step.comp: the launch has no array for binding 1"])
 
-    def test_an_unwritten_array_is_told_once(self):
-        result = succeed(["sh", "-c", '"$@" 2>&1', "sh", *program("kernel-cases"), "unwritten_array"])
-        self.assertRegex(result.out, r"\Aquiet so far\nvksquare: step.comp: warning: it reads binding 0, "
-                                     r"a device array that nothing has written.*\n\Z")
+    def test_new_arrays_hold_zeros(self):
+        self.assertEqual(messages("new_arrays_hold_zeros"), [])
+
+    def test_old_loader(self):
+        self.assertEqual(messages("old_loader"), [])
 
     def test_a_program_takes_over_the_messages(self):
         result = run_case("own_log")
         self.assertEqual(result.err, "")
-        self.assertRegex(result.out,
-                         r'\A-8: no device matches .*\n(  \d: .*\n)+0: step.comp: warning: .*\n\Z')
+        self.assertRegex(result.out, r"\A-8: no device matches .*\n(  \d: .*\n)+\Z")
 
     def test_shaders(self):
         for case in SHADERS:
@@ -93,18 +97,6 @@ class AnyDriver(unittest.TestCase):
             "settings.comp: binding 0 has 12 bytes, but its block takes 16",
             "settings.comp: binding 2 has 16 bytes, but its block takes 24"])
 
-    def test_bad_kernels(self):
-        self.assertEqual(messages("bad_kernels"), [
-            "settings.comp: the shader has no constant 2",
-            *(f"settings.comp: the type of constant {number} cannot hold {value}"
-              for number, value in [(0, 1.5), (0, -1), (0, 2**32), (1, 2**31), (9, 2)]),
-            "settings.comp: constant 0 is given twice",
-            "settings.comp: a kernel takes at most 64 constants",
-            "step.comp: a workgroup must be at least 1 invocation along each axis",
-            "picture.comp needs an image or sampler, picture at binding 0: only single buffers are bound, "
-            "so use those",
-            "a kernel needs a NAME_SHADER from vksquare_add_shader"])
-
     def test_not_connected(self):
         said = [line for line in messages("not_connected") if not line.startswith(" ")]
         self.assertEqual(said, ["the stream is not connected",
@@ -121,14 +113,20 @@ class Strict(unittest.TestCase):
         for case in TRANSFERS:
             self.assertEqual(messages(case, "phone,minimum-limits"), [], case)
 
-    def test_order_on_each_kind_of_memory(self):
-        for profile in HARDWARE:
-            self.assertEqual(messages("in_order", profile), [], profile)
+    def test_zeros_that_are_not_coherent(self):
+        self.assertEqual(messages("new_arrays_hold_zeros", "phone"), [])
 
     def test_random_commands_on_every_profile(self):
         for profile in PROFILES:
             said = messages("random_commands", profile)
             self.assertEqual([line for line in said if "guard is off" not in line], [], profile)
+
+    def test_device_heaps_full(self):
+        for profile in ["nvidia,device-heaps-full", "amd,device-heaps-full"]:
+            self.assertEqual(messages("device_heaps_full", profile), [OUT_OF_MEMORY], profile)
+
+    def test_an_array_larger_than_the_only_heap_left(self):
+        self.assertEqual(messages("larger_than_the_heap", "nvidia,main-heap-full"), [OUT_OF_MEMORY])
 
     def test_a_clock_that_wraps_and_no_clock(self):
         for profile, said in [("wrapping-timestamps", "timed\n"), ("no-timestamps", "no clock\n")]:
@@ -195,6 +193,53 @@ class Strict(unittest.TestCase):
             ("maxPerStageDescriptorStorageBuffers", "4", "20")])
 
 
+class Choice(unittest.TestCase):
+    def choose(self, devices, *wanted):
+        return run_case("choose_devices", profile=f"devices={devices}", stdin="\n".join(wanted))
+
+    def test_ranking(self):
+        kinds = {"discrete": "discrete GPU", "integrated": "integrated GPU", "virtual": "virtual GPU",
+                 "cpu": "CPU", "other": "other"}
+        for better, worse in itertools.pairwise(kinds):
+            for devices in [f"{worse}+{better}", f"{better}+{worse}"]:
+                self.assertIn(f"({kinds[better]})", self.choose(devices).out)
+
+    def test_by_index_name_and_kind(self):
+        # The letter u is in the kind of the best device, but in the name of another, which wins.
+        names = {"0": "Software", "2": "Virtual", "sOFT": "Software", "4090": "Discrete",
+                 "strict": "Discrete", "cpu": "Software", "GPU": "Discrete", "u": "Virtual"}
+        chosen = re.findall(r"Strict (\w+)", self.choose("cpu+discrete+virtual", *names).out)
+        self.assertEqual(chosen[1:], list(names.values()))
+
+    def test_an_index_is_never_taken_for_a_name(self):
+        self.assertEqual(self.choose("cpu+discrete", "4").err, 'vksquare: no device matches "4" among these:'
+                         "\n  0: Strict Software\n  1: Strict Discrete 4090\n")
+
+    def test_unusable_devices_are_skipped_unless_asked_for(self):
+        result = self.choose("1.0+no-compute+cpu", "0", "1")
+        self.assertEqual(result.out, "Strict Software (CPU)\n-9\n-9\n")
+        self.assertEqual(result.err, "vksquare: Strict Antique lacks Vulkan 1.1\n"
+                                     "vksquare: Strict Copier lacks a compute queue\n")
+
+    def test_no_device_and_no_driver(self):
+        for result in [self.choose("none"), run_case("choose_devices", driver=BUILD / "no such driver.json")]:
+            self.assertRegex(result.err, r"\Avksquare: no device found .*Vulkan driver\n\Z")
+
+    def test_a_driver_that_the_loader_itself_hides(self):
+        manifest = json.loads((BUILD / "strict_icd.json").read_text())
+        manifest["ICD"]["is_portability_driver"] = True
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "icd.json").write_text(json.dumps(manifest))
+            result = run_case("choose_devices", driver=Path(folder, "icd.json"))
+        self.assertEqual((result.err, result.out[:6]), ("", "Strict"))
+
+
+def checked_calls():
+    """The Vulkan calls whose results the library checks."""
+    text = "".join(file.read_text() for file in ROOT.glob("src/vksquare/*.h"))
+    return set(re.findall(r'(?:VKSQ_VK_TRY\(|VKSQ_VK_CHECK\(|check_call\(result, ")\s*(vk\w+)', text))
+
+
 class Faults(unittest.TestCase):
     def fail_call(self, call, validate=False):
         """Returns the name of the call that failed, or None if the run ended before it."""
@@ -208,10 +253,12 @@ class Faults(unittest.TestCase):
         return failed and failed[1]
 
     def test_every_call(self):
-        checked = checked_calls(ROOT / "src/main.c", ROOT / "src/kernels.h")
+        # Without validation, whose layer crashes when one of its own vkEnumerate calls fails.
         failed = set(itertools.takewhile(bool, map(self.fail_call, itertools.count(1))))
-        # The first cannot fail, and the second follows only a failure.
-        self.assertEqual(failed, checked - {"vkResetDescriptorPool", "vkDeviceWaitIdle"})
+        self.assertEqual(failed, checked_calls() - {"vkResetDescriptorPool"})  # which cannot fail
+
+    def test_a_garbage_handle_is_not_destroyed(self):
+        self.assertEqual(self.fail_call("vkCreateFence"), "vkCreateFence")
 
     def test_nothing_is_freed_while_it_runs(self):
         for call in ["vkWaitForFences", "vkWaitForFences,devices=cpu",  # a poll, and a sleep

@@ -23,14 +23,14 @@ void timed_launches(void) {
     EXPECT(calls.query_pools == 0 && calls.timestamps == 0);
 
     const uint64_t clock = gpu_profile(&stream, true);
-    value = launch(kernels[0], array, 3 * GPU_BATCH, value);
+    value = launch(kernels[0], array, 3 * VKSQ_BATCH, value);
     value = launch(kernels[2], array, 1, value);
     gpu_free_kernel(&stream, kernels[2]);
     value = launch(kernels[1], array, 5, value);
     EXPECT(gpu_profile(&stream, false) == clock);
     value = launch(kernels[1], array, 7, value);
     OK(gpu_wait(&stream));
-    expect_totals(kernels[0], clock * 3 * GPU_BATCH);
+    expect_totals(kernels[0], clock * 3 * VKSQ_BATCH);
     expect_totals(kernels[1], clock * 5);
 
     // A refusal takes nothing from the launches before it, and adds nothing of its own.
@@ -44,6 +44,6 @@ void timed_launches(void) {
     expect_totals(kernels[0], clock * 2);
     EXPECT(word(array, 0) == value && calls.query_pools == clock * 2);
 
-    launch(kernels[1], array, GPU_BATCH + 1, 0); // left running for gpu_disconnect
+    launch(kernels[1], array, VKSQ_BATCH + 1, 0); // left running for gpu_disconnect
     puts(clock ? "timed" : "no clock");
 }

@@ -1,11 +1,11 @@
-// gpu_write, gpu_read, gpu_slice and gpu_submit, and what waits and arrays cost.
+// New arrays, gpu_write, gpu_read, gpu_slice and gpu_submit, and what waits and arrays cost.
 
 #include "fixture.h"
 
 // Several pieces and a ragged one, at an odd offset, with a byte on each side that must not change.
 // The first is large enough for streaming stores.
 void large_transfers(void) {
-    const size_t sizes[] = {8 * GPU_STAGING_SIZE + 70001, GPU_STAGING_SIZE + 4099};
+    const size_t sizes[] = {8 * VKSQ_STAGING_SIZE + 70001, VKSQ_STAGING_SIZE + 4099};
     uint8_t *sent = malloc(sizes[0]);
     uint8_t *back = malloc(sizes[0] + 2);
     GpuArray *arrays[] = {gpu_device_array(&stream, sizes[0] + 2),
@@ -15,7 +15,6 @@ void large_transfers(void) {
         for (size_t i = 0; i < size; i++)
             sent[i] = (uint8_t)(i % 251 + k + 1);
         GpuArray inner = gpu_slice(arrays[k], 1, size);
-        gpu_zero(&stream, arrays[k]);
         gpu_write(&stream, &inner, sent, size);
         memset(sent, 0xEE, size);
         OK(gpu_read(&stream, back, arrays[k], size + 2));
@@ -32,7 +31,7 @@ void large_transfers(void) {
 
 // The target is in the same host array: apart from the source, and then overlapping it.
 void read_into_itself(void) {
-    const uint32_t half = GPU_STAGING_SIZE / 4 + 100;
+    const uint32_t half = VKSQ_STAGING_SIZE / 4 + 100;
     GpuArray *array = counting(2 * half, 0);
     GpuArray first = gpu_slice(array, 0, 4);
     step(step_kernel(), &first, &first, 7);
@@ -47,14 +46,16 @@ void read_into_itself(void) {
 void small_writes_cost_no_wait(void) {
     GpuKernel *kernel = step_kernel();
     GpuArray *setting = gpu_device_array(&stream, 4);
-    GpuArray *results = gpu_device_array(&stream, (size_t)256 * GPU_BATCH);
-    for (uint32_t i = 0; i < GPU_BATCH; i++) {
+    GpuArray *results = gpu_device_array(&stream, (size_t)256 * VKSQ_BATCH);
+    OK(gpu_wait(&stream));
+    calls = (Calls){0};
+    for (uint32_t i = 0; i < VKSQ_BATCH; i++) {
         GpuArray result = gpu_slice(results, (size_t)256 * i, 4);
         gpu_write(&stream, setting, &i, i % 2 ? 1 : sizeof i);
         step(kernel, setting, &result, 1);
     }
     EXPECT(calls.submits == 1 && calls.polls + calls.waits == 0);
-    for (uint32_t i = 0; i < GPU_BATCH; i += 21) {
+    for (uint32_t i = 0; i < VKSQ_BATCH; i += 21) {
         uint32_t value = 0;
         GpuArray result = gpu_slice(results, (size_t)256 * i, 4);
         OK(gpu_read(&stream, &value, &result, sizeof value));
@@ -63,11 +64,11 @@ void small_writes_cost_no_wait(void) {
 }
 
 void small_writes_need_no_staging(void) {
-    uint32_t words[GPU_SMALL_WRITE / 4 + 1];
+    uint32_t words[VKSQ_SMALL_WRITE / 4 + 1];
     memset(words, 7, sizeof words);
     GpuArray *array = counting(2000, 0);
     GpuArray tail = gpu_slice(array, 4, sizeof words);
-    gpu_write(&stream, &tail, words, GPU_SMALL_WRITE);
+    gpu_write(&stream, &tail, words, VKSQ_SMALL_WRITE);
     memset(words, 9, sizeof words);
     OK(gpu_wait(&stream));
     EXPECT(word(array, 0) == 0 && word(array, 1) == 0x07070707 && stream.array_count == 1);
@@ -121,15 +122,28 @@ void idle_arrays_cost_nothing(void) {
     EXPECT(calls.invalidates == 2 && calls.submits == 1 && stream.array_count == 50);
 }
 
-void unwritten_array(void) {
-    GpuKernel *kernel = step_kernel();
-    GpuArray *arrays[] = {gpu_device_array(&stream, 4), gpu_device_array(&stream, 4),
-                          gpu_device_array(&stream, 4)};
-    step(kernel, counting(1, 0), arrays[0], 0); // the host may have written its own array
-    step(kernel, arrays[0], arrays[1], 0);
-    puts("quiet so far");
-    fflush(stdout);
-    step(kernel, arrays[2], arrays[1], 0);
-    step(kernel, arrays[2], arrays[1], 0);
-    OK(gpu_wait(&stream));
+static void expect_zeros(GpuArray *array) {
+    static const char zeros[1001];
+    char bytes[sizeof zeros];
+    OK(gpu_read(&stream, bytes, array, sizeof bytes));
+    EXPECT(memcmp(bytes, zeros, sizeof bytes) == 0);
+}
+
+// As the host sees them, and as the device does. The second round may get the memory of the first.
+void new_arrays_hold_zeros(void) {
+    char ones[1001];
+    memset(ones, 1, sizeof ones);
+    for (uint32_t round = 0; round < 2; round++) {
+        GpuArray *arrays[] = {gpu_device_array(&stream, sizeof ones),
+                              gpu_host_array(&stream, sizeof ones),
+                              gpu_host_array(&stream, sizeof ones)};
+        expect_zeros(arrays[0]);
+        expect_zeros(arrays[1]);
+        gpu_copy(&stream, arrays[0], arrays[2], sizeof ones);
+        expect_zeros(arrays[0]);
+        for (uint32_t i = 0; i < 3; i++) {
+            gpu_write(&stream, arrays[i], ones, sizeof ones);
+            gpu_free_array(&stream, arrays[i]);
+        }
+    }
 }
