@@ -7,15 +7,24 @@ has() {
 }
 
 # Whether a driver's or layer's manifest matches the pattern, in the places where the loader looks.
-has_manifest() {
-    for folder in /usr/share /usr/local/share /etc /opt/homebrew/share /opt/homebrew/etc \
-        /usr/local/etc "${XDG_DATA_HOME:-${HOME:-}/.local/share}" "${VULKAN_SDK:-/usr}/share"; do
+has_manifest() (
+    folders=${XDG_CONFIG_HOME:-${HOME:-}/.config}:${XDG_CONFIG_DIRS:-/etc/xdg}
+    folders=$folders:${XDG_DATA_HOME:-${HOME:-}/.local/share}:${XDG_DATA_DIRS:-}
+    folders=$folders:/etc:/usr/share:/usr/local/etc:/usr/local/share
+    folders=$folders:/opt/homebrew/etc:/opt/homebrew/share:${VULKAN_SDK:-/usr}/share
+    IFS=:
+    for folder in $folders; do
         # shellcheck disable=SC2086 # the pattern is meant to expand
         for file in "$folder"/vulkan/$1; do
-            [ -e "$file" ] && return 0
+            [ -e "$file" ] && exit 0
         done
     done
-    return 1
+    exit 1
+)
+
+has_driver() {
+    [ -n "${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-}${VK_ADD_DRIVER_FILES:-}" ] ||
+        has_manifest 'icd.d/*.json'
 }
 
 # Whether the C compiler's preprocessor takes this text. CC is one path, which may have spaces, or
@@ -97,7 +106,7 @@ cores() {
 }
 
 # locked BUILD COMMAND...: runs the command while nobody else builds in that folder, as the two
-# halves of `./run 2 | ./run -` would. The system drops such a lock when its holder dies.
+# halves of `./run 2 | xargs ./run` would. The system drops such a lock when its holder dies.
 locked() (
     mkdir -p "$1"
     exec 9>>"$1/.lock"

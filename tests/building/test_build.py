@@ -1,64 +1,82 @@
-"""Configuring, building, editing the shader, and installing, all in paths with spaces."""
+"""The three files alone, and the whole repository, all in paths with spaces."""
 
 import os
+import re
 import shutil
 import tarfile
 
-from harness import DEMO, ROOT, cache, lines, succeed
-from projects import ProjectTest
+from harness import DEMO, ROOT, cache, program, succeed
+from projects import CMAKE, ProjectTest
 
 SHADER = (ROOT / "shaders/square.comp").read_text()
-NUMBERS = range(-700, 701)
+VERSION = succeed([*program("vksquare"), "--version"]).out.split()[1]
 
 
-class Build(ProjectTest):
+class ThreeFiles(ProjectTest):
+    def test_edits_to_the_shader(self):
+        self.copy_three_files()
+        (self.source / "src/square.spv.h").write_text("#error an old header beside main.c has won\n")
+        self.configure()
+        self.assertRegex(self.make("-v").out, r"glslang\S* -V .*square\.comp")
+        self.assertEqual(succeed([self.build / "vksquare"]).out, DEMO)
+
+        # Each size adds itself, which shows that it is the edited shader that runs.
+        numbers = range(-500, 500)
+        for size in [1, 7, 64, 1024]:
+            (self.source / "shaders/square.comp").write_text(
+                SHADER.replace("= 128", f"= {size}").replace("* numbers[i]", f"* numbers[i] + {size}"))
+            self.make()
+            self.assertEqual(succeed([self.build / "vksquare", *numbers]).out.split(),
+                             [str(x * x + size) for x in numbers])
+
+    def test_the_whole_walk_pasted(self):
+        script = re.search(r"(?s)```sh\n(.*?)```", (ROOT / "docs/reuse.md").read_text())[1]
+        self.paste_in_a_clone(script.replace("glslangValidator", f'"{cache("VKSQUARE_GLSLANG")}"'))
+        walk = self.folder / "walk"
+        succeed(["c++", "-std=c++20", "-Wall", "-Werror", "-I.", "-xc++", "walk.c", "-o", "walk++", "-lvulkan"],
+                cwd=walk)
+        for name in ["walk", "walk++"]:
+            self.assertEqual(succeed([walk / name]).out, "16 9 144\n")
+
+    def test_the_cmake_lines_in_a_project_of_ones_own(self):
+        self.copy_three_files()
+        lines = re.search(r"(?s)\nfind_package.*?\n(?=# ===)", (ROOT / "CMakeLists.txt").read_text())[0]
+        (self.source / "CMakeLists.txt").write_text(
+            f"cmake_minimum_required(VERSION 3.20)\nproject(mine C){lines.replace('(vksquare ', '(mine ')}")
+        self.configure("-GNinja")
+        self.make()
+        self.assertEqual(succeed([self.build / "mine"]).out, DEMO)
+
+
+class Repository(ProjectTest):
     def setUp(self):
         super().setUp()
         self.copy_vksquare(self.source)
 
-    def check_generator(self, generator):
+    def test_install_and_package(self):
         # Nothing that only the tests need may be looked for.
-        self.configure(f"-G{generator}", "-DCMAKE_DISABLE_FIND_PACKAGE_Python3=ON",
-                       "-DCMAKE_CXX_COMPILER=/nonexistent", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
+        self.configure("-DCMAKE_DISABLE_FIND_PACKAGE_Python3=ON", "-DCMAKE_CXX_COMPILER=/nonexistent",
+                       "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
         commands = (self.build / "compile_commands.json").read_text()
         self.assertRegex(commands, r"-O[23].*CMakeFiles/vksquare.dir")
         self.assertNotIn("-Werror", commands)
         self.configure("-DCMAKE_C_FLAGS_RELEASE=-DNDEBUG")  # quicker, and the suite's own build is optimised
         self.make()
-        self.assertEqual((self.build / "vksquare-bench").exists(), (self.source / "tests").exists())
-        succeed(["cmake", "--install", self.build, "--prefix", self.folder / "installed"])
+        succeed([CMAKE, "--install", self.build, "--prefix", self.folder / "installed"])
         succeed(["cpack", "-G", "TGZ"], cwd=self.build)
         with tarfile.open(next(self.build.glob("*.tar.gz"))) as archive:
             archive.extractall(self.folder / "unpacked")
-
-        cubes = SHADER.replace("x * x", "x * x * x - 2147483647 - 1")
-        (self.source / "shaders/square.comp").write_text(cubes)
-        self.make("--target", "vksquare")
-        self.assertEqual(succeed([self.build / "vksquare", "-"], stdin=lines(NUMBERS)).out,
-                         lines(x**3 % 2**32 - 2**31 for x in NUMBERS))
 
         shutil.rmtree(self.source)
         shutil.rmtree(self.build)
         for pattern in ["installed/bin/vksquare", "unpacked/*/bin/vksquare"]:
             self.assertEqual(succeed([next(self.folder.glob(pattern))]).out, DEMO)
-        licence = next(self.folder.glob("unpacked/vksquare-1.*/share/doc/vksquare/LICENSE"))
+        licence = next(self.folder.glob(f"unpacked/vksquare-{VERSION}-*/share/doc/vksquare/LICENSE"))
         self.assertEqual(licence.read_text(), (ROOT / "LICENSE").read_text())
 
-    def test_make(self):
-        for folder in ["tests", "docs", "examples", ".scripts"]:  # the suite's own build makes the benchmark
-            shutil.rmtree(self.source / folder)
-        self.check_generator("Unix Makefiles")
-
-    def test_ninja(self):
-        self.check_generator("Ninja")
-
-    def test_each_optional_part_may_be_absent(self):
-        self.configure("-GNinja", "-DCMAKE_BUILD_TYPE=Debug")
-        for part in ["tests", "examples", "src/kernels.h", "LICENSE", "shaders/embed.cmake", "src/cli"]:
-            (self.source / part).rename(self.folder / "set aside")
-            self.configure()
-            self.make("--", "-n")  # fails if a rule names a file that is not there
-            (self.folder / "set aside").rename(self.source / part)
+    def test_the_pasted_files_name_their_release(self):
+        for file in ["src/main.c", "src/vksquare/kernels.h", "src/vksquare/embed.cmake"]:
+            self.assertIn(f" From vksquare {VERSION}.\n", (ROOT / file).read_text().partition("\n\n")[0])
 
     def test_presets(self):
         for preset, flag in [("dev", "-Wconversion"), ("sanitizers", "-fsanitize=address")]:

@@ -5,11 +5,12 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from harness import DEMO, assert_squares, cache, program, run, succeed
+from harness import DEMO, cache, program, run, succeed
 from projects import ProjectTest
 
 TOOLS = ["sh", "dirname", "readlink", "id", "env", "grep", "sed", "ln", "cat", "mkdir", "rm", "getconf",
-         "flock", "sleep", "cc", "as", "ld", "make", "ninja", "cmake"]
+         "flock", "sleep", "cc", "as", "ld", "make", "ninja", "cmake", "xargs"]
+CHOICES = r"device: .*\n.*\n(buffer: .*\n){2}"
 
 
 class RunScript(ProjectTest):
@@ -31,13 +32,8 @@ class RunScript(ProjectTest):
         (self.bin / name).chmod(0o755)
 
     def shell(self, command, stdin=""):
-        # An unoptimised build takes half the time.
-        return run(["env", "-u", "VULKAN_SDK", f"PATH={self.bin}", "CMAKE_BUILD_TYPE=Debug",
-                    "sh", "-c", command], stdin=stdin, cwd=self.folder)
-
-    def without_the_command_line(self):
-        """It takes most of the time of a build."""
-        shutil.rmtree(self.source / "src/cli")
+        return run(["env", "-u", "VULKAN_SDK", f"PATH={self.bin}", "sh", "-c", command],
+                   stdin=stdin, cwd=self.folder)
 
     def check_demo(self, command):
         result = self.shell(command)
@@ -55,7 +51,6 @@ class RunScript(ProjectTest):
             self.assertRegex(self.shell(f"CC='{compiler}' 'the source/run'").err,
                              rf"\APlease install these .*: {missing}glslang-tools\n\Z")
         self.provide("glslang", self.glslang)
-        self.without_the_command_line()
         self.check_demo("CC='env cc -O0' 'the source/run'")
 
     def test_two_at_once_install_once_and_leave_the_streams_to_the_program(self):
@@ -63,11 +58,11 @@ class RunScript(ProjectTest):
         self.stand_in("sudo", 'exec "$@"')
         self.stand_in("apt-get", f'cat; echo noise; echo "$@" >>"{log}"\n'
                                  f'sleep 0.1; ln -sf "{self.glslang}" "{self.bin}/glslang"')
-        first = self.shell("cd 'the source' && ./run - | ./run -", stdin="2 3")
-        assert_squares(first, [4, 9])
+        first = self.shell("cd 'the source' && xargs ./run | { ./run --version; xargs ./run; }", stdin="2 3")
+        self.assertRegex(first.out, r"\Avksquare \S+\n16\n81\n\Z")
         self.assertRegex(first.err, r"\AInstalling with apt-get: glslang-tools\nnoise\n"
-                                    r"Building vksquare in .*/the source/build\n(device: .*\n){2}\Z")
-        assert_squares(self.shell("'the source/run' 1.5"), [], code=2)
+                                    rf"Building vksquare in .*/the source/build\n({CHOICES}){{2}}\Z")
+        self.assertEqual(self.shell("'the source/run' 1.5").code, 2)
         self.assertEqual(log.read_text(),
                          "-qq update\ninstall -y --no-install-recommends glslang-tools\n")
 
@@ -103,7 +98,6 @@ class RunScript(ProjectTest):
         (self.folder / "link").symlink_to("the source/run")
         (self.folder / "folder link").symlink_to("the source")
         self.provide("square", self.folder / "link")
-        self.without_the_command_line()
         for command in ["CDPATH=decoy:. 'the source/run'", "./link", "square", "cd 'folder link' && ./run"]:
             with self.subTest(command):
                 self.check_demo(command)
@@ -111,39 +105,38 @@ class RunScript(ProjectTest):
         # The edit shows that what runs was built from the new place.
         moved = self.source.rename(self.folder / "moved")
         shader = moved / "shaders/square.comp"
-        shader.write_text(shader.read_text().replace("x * x", "x * x * x"))
+        shader.write_text(shader.read_text().replace("* numbers[i]", "* numbers[i] * numbers[i]"))
         result = self.shell("moved/run")
         self.assertEqual((result.code, result.out.split()[-1]), (0, "729"), result)
 
-    def test_what_runs_is_the_main_in_main_c_and_warnings_are_shown(self):
+    def test_warnings_are_shown_when_it_builds(self):
         self.provide("glslang", self.glslang)
-        main = self.source / "src/main.c"
-        main.write_text(main.read_text().replace("count = 10;", "count = 3;"))
-        for command in ["'the source/run'", "'the source/build/vksquare' --staged --device 0"]:
-            self.assertEqual(self.shell(command).out, "input:  0 1 2\noutput: 0 1 4\n")
-        self.assertRegex(self.shell("'the source/run'").err, r"\Adevice: .*\n\Z")
+        for file, line in [("src/main.c", "#warning from the compiler"),
+                           ("shaders/square.comp", "#extension GL_EXT_nonsense : enable")]:
+            first, _, rest = (self.source / file).read_text().partition("\n")
+            (self.source / file).write_text(f"{first}\n{line}\n{rest}")
+        result = self.shell("'the source/run'")
+        self.assertEqual(result.out, DEMO)
+        self.assertRegex(result.err, "(?s)WARNING: .*GL_EXT_nonsense.*warning: .*from the compiler")
+        self.assertRegex(self.shell("'the source/run'").err, rf"\A{CHOICES}\Z")
 
-        shader = self.source / "shaders/square.comp"
-        right = shader.read_text()
-        shader.write_text(right.replace("ivec4", "ivec3"))
-        for command in ["cmake --build 'the source/build' --target vksquare", "'the source/run'",
-                        "CLICOLOR_FORCE=1 'the source/run'", "'the source/run' 3"]:
-            self.assertIn("in Input, each entry takes 16 bytes", " ".join(self.shell(command).err.split()))
-        shader.write_text(right.replace("450", "450\n#extension GL_EXT_nonsense : enable"))
-        for _ in range(2):
-            result = self.shell("'the source/run'")
-            self.assertEqual(result.out, "input:  0 1 2\noutput: 0 1 4\n")
-            self.assertIn(f"{shader}:2: '#extension' : extension not supported: GL_EXT_nonsense\n",
-                          result.err)
-        shader.write_text(right)
-        self.assertRegex(self.shell("'the source/run'").err, r"\Adevice: .*\n\Z")
+    def test_a_driver_is_found_wherever_the_loader_looks(self):
+        def holds(settings, check):
+            return self.shell("unset VK_DRIVER_FILES VK_ICD_FILENAMES VK_ADD_DRIVER_FILES XDG_CONFIG_HOME; "
+                              f". 'the source/.scripts/common.sh'; {settings}; {check}").code == 0
 
-        result = self.shell("cd 'the source' && glslang -V --vn square_spirv -o src/square.spv.h "
-                            "shaders/square.comp && ./run")
-        self.assertIn(f"{self.source}/src/square.spv.h hides the header", result.err)
+        drivers = self.folder / ".config/vulkan/icd.d"
+        drivers.mkdir(parents=True)
+        (drivers / "made-up.json").touch()
+        look = "has_manifest 'icd.d/made-up*.json'"
+        self.assertFalse(holds(":", look))
+        for setting in ["HOME=$PWD", "XDG_CONFIG_HOME=$PWD/.config", "XDG_CONFIG_DIRS=/none:$PWD/.config",
+                        "XDG_DATA_HOME=$PWD/.config", "XDG_DATA_DIRS=/none:$PWD/.config:/nor"]:
+            self.assertTrue(holds(setting, look), setting)
+        look = "has_manifest() { false; }; has_driver"
+        self.assertEqual([holds(setting, look) for setting in [":", "VK_ADD_DRIVER_FILES=x"]], [False, True])
 
     def test_a_clone_with_autocrlf_and_then_a_newer_sdk(self):
-        self.without_the_command_line()
         for command in ["init -q", "add .", "-c user.name=test -c user.email=test commit -qm test",
                         "clone -q -c core.autocrlf=true . ../clone"]:
             succeed(["git", *command.split()], cwd=self.source)
@@ -164,13 +157,12 @@ class RunScript(ProjectTest):
                    *program("vksquare")]
         for said in [f"Building the strict device in {self.source}/build/strict\n", ""]:
             result = succeed(command)
-            self.assertEqual((result.out, result.err),
-                             (DEMO, f"{said}device: Strict Integrated (integrated GPU)\n"))
+            self.assertEqual(result.out, DEMO)
+            self.assertTrue(result.err.startswith(f"{said}device: Strict Integrated"), result)
         self.assertEqual([path.name for path in (self.source / "build").iterdir()], ["strict"])
 
     def test_multi_config_build_folder(self):
         self.provide("glslang", self.glslang)
-        self.without_the_command_line()
         self.check_demo("cd 'the source' && cmake -B build -G 'Ninja Multi-Config' >&2 && ./run")
         self.assertTrue((self.source / "build/Release/vksquare").exists())
         self.check_demo("cd 'the source' && cmake -B build -DCMAKE_CONFIGURATION_TYPES=Debug >&2 && "

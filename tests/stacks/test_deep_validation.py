@@ -5,9 +5,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BATCH, BUILD, PATHS, lavapipe, lines, run
-from mutation.mutants import MUTANTS
-from mutation.mutate import build
+from harness import BUILD, lavapipe, run
+from mutation.mutate import MUTANTS, build
 from examples.test_examples import EXAMPLES
 from kernels.test_kernels import SHADERS
 
@@ -25,14 +24,12 @@ DELIBERATE = {"BestPractices-GetPhysicalDeviceQueueFamilyProperties-CountMismatc
 
 class DeepValidation(unittest.TestCase):
     def messages(self, settings, *command):
-        result = run(["env", WARNINGS, *settings, *command], alarms=True, cwd=BUILD,
-                     stdin=lines([3] * (BATCH + 5)))
+        result = run(["env", WARNINGS, *settings, *command], alarms=True, cwd=BUILD)
         self.assertEqual(result.code, 0, result)
         return set(re.findall(r"Validation [\w ]+: \[ (\S+) \]", result.out + result.err))
 
     def test_gpu_assisted(self):
-        for command in [*(["vksquare", *path, "-"] for path in PATHS),
-                        ["gpu-cases", "ragged_capacities"], ["gpu-cases", "no_inputs"],
+        for command in [["vksquare"], ["demo-cases", "engine"],
                         *(["kernel-cases", case] for case in [*SHADERS, "other_types"]),
                         *([f"examples/{name}"] for name in EXAMPLES)]:
             with self.subTest(command):
@@ -41,10 +38,9 @@ class DeepValidation(unittest.TestCase):
 
     def test_gpu_assisted_sees_a_planted_overrun(self):
         with tempfile.TemporaryDirectory() as folder:
-            build(next(mutant for mutant in MUTANTS if mutant.name == "tail-guard"), Path(folder))
+            build(next(mutant for mutant in MUTANTS if mutant.name == "bounds-check"), Path(folder))
             found = self.messages(GPU_ASSISTED, Path(folder, "vksquare"))
         self.assertRegex(" ".join(found), "VUID-vkCmdDispatch-storageBuffers")
 
     def test_best_practices(self):
-        for path in PATHS:
-            self.assertEqual(self.messages(BEST_PRACTICES, BUILD / "vksquare", *path, "-"), DELIBERATE)
+        self.assertEqual(self.messages(BEST_PRACTICES, BUILD / "vksquare"), DELIBERATE)

@@ -1,6 +1,6 @@
 # The driver also builds alone, which is all that the script beside this file needs.
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
-  cmake_minimum_required(VERSION 3.17...3.31)
+  cmake_minimum_required(VERSION 3.20...3.31)
   project(strict LANGUAGES C)
   find_package(Vulkan REQUIRED)
   add_compile_options(-O1)
