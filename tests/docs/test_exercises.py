@@ -1,95 +1,63 @@
-"""Does the tutorials' exercises as a reader would, and compares what they print.
+"""Does the first tutorial's exercises, on lavapipe and on the strict device.
 
-A marker starts an exercise: from the three files, or from a copy of an example. After it, up to the
-next chapter, each `sh` block is run and each `diff` applied, and each `text` block is what the program
-must then print. In that, ... stands for anything. An `sh` block that runs the program is the command for
-the `text` that follows it.
+Each `sh` block is run, and each `diff` applied. A `text` is what the program must then print, or what
+the `sh` block before it must, if that runs the program.
 """
 
 import re
-import shutil
 
+from exercises import ExerciseTest, steps
 from harness import ROOT, run, succeed
-from projects import ProjectTest, compile_c, embed
-
-BLOCK = re.compile(r"(?ms)^<!-- exercise: ([^\n]*) -->$|^## |^```(\w+)\n(.*?)^```$")
 
 
-def steps(page):
-    inside = False
-    for match in BLOCK.finditer((ROOT / "docs" / page).read_text()):
-        marker, kind, text = match.groups()
-        inside = bool(marker or (inside and kind))
-        if inside:
-            yield ("start", marker) if marker else (kind, text)
+class Tutorial(ExerciseTest):
+    def shell(self, script, **options):
+        return succeed(["env", f"VKSQUARE={ROOT}", "sh", "-ec", script], cwd=self.source, **options)
 
-
-class Exercises(ProjectTest):
-    def apply(self, diff):
-        for name, changes in re.findall(r"(?m)^--- (.*)\n((?:(?!--- ).*\n)+)", diff):
-            text = (self.source / name).read_text()
-            for hunk in changes.split("...\n"):
-                old, new = ("".join(line[1:] for line in hunk.splitlines(True) if line[0] == sign)
-                            for sign in "-+")
-                self.assertEqual(text.count(old), 1, old)
-                text = text.replace(old, new)
-            (self.source / name).write_text(text)
-
-    def shell(self, script, folder):
-        succeed(["env", f"VKSQUARE={ROOT}", "sh", "-ec", script], cwd=folder)
-
-    def compare(self, command, shown, validate=True):
-        result = run([command], cwd=self.folder, validate=validate)
-        self.assertRegex(result.err + result.out, rf"\A{'.*'.join(map(re.escape, shown.split('...')))}\Z")
-
-    def compare_message(self, script, shown):
+    def check_message(self, script, shown):
         """The layers' versions differ in where they break lines."""
-        result = succeed(["sh", "-ec", script], cwd=self.source, validate=False, alarms=True)
-        parts = (re.escape(part.strip()) for part in shown.split("..."))
-        self.assertRegex(result.out, "(?s)" + ".*".join(parts))
+        self.make()
+        printed = self.shell(script, validate=False, alarms=True).out
+        self.assertRegex(printed, "(?s)" + ".*".join(re.escape(part.strip()) for part in shown.split("...")))
+        self.assertRegex(printed, r"output: 0 1 (4 9|16 81) ")  # lavapipe forgives both mistakes
 
-    def test_first_tutorial(self):
+    def check_output(self, shown):
+        self.assertNotIn("warning", self.make().out)
+        for profile in [None, "phone,guard", "nvidia"]:
+            self.assertEqual(succeed([self.build / "vksquare"], profile=profile).out, shown)
+
+    def count_needed_barriers(self):
+        """Takes each barrier out in turn, which must cause an alarm or wrong numbers."""
+        main = self.source / "src/main.c"
+        right = main.read_text()
+        barriers = list(re.finditer(r"record_barrier\(commands,[^;]*", right))
+        for barrier in barriers:
+            main.write_text(right[:barrier.start()] + right[barrier.end():])
+            self.make()
+            printed = run([self.build / "vksquare"], profile="nvidia", alarms=True).out
+            self.assertRegex(printed, "SYNC-HAZARD|-4531283", barrier[0])
+        return len(barriers)
+
+    def test_exercises(self):
         self.source = self.folder / "square"
         self.build = self.source / "build"
-        outputs = 0
         blocks = steps("tutorial.md")
+        self.assertEqual(next(blocks), ("start", "set up"))
+        self.paste_in_a_clone(next(blocks)[1])
+        self.configure("-GNinja", "-DCMAKE_C_FLAGS=-Wall")
+        barriers, last_diff = [], ""
         for kind, text in blocks:
             if (kind, text) == ("start", "put back"):
                 put_back = next(blocks)[1]
             elif (kind, text) == ("start", "afresh"):
-                self.shell(put_back, self.source)
+                self.shell(put_back)
             elif kind == "sh" and "build/vksquare" in text:
-                self.compare_message(text, next(blocks)[1])
+                self.check_message(text, next(blocks)[1])
             elif kind == "sh":
-                if self.source.exists():
-                    self.shell(text, self.source)
-                else:
-                    self.paste_in_a_clone(text)
+                self.shell(text)
             elif kind == "diff":
-                self.apply(text)
+                self.apply(last_diff := text)
             elif kind == "text":
-                if outputs == 0:
-                    self.configure("-GNinja", "-DCMAKE_BUILD_TYPE=Debug")
-                self.make()
-                is_valid = "VK_BUFFER_USAGE_STORAGE" in (self.source / "src/main.c").read_text()
-                self.compare(self.build / "vksquare", text, is_valid)
-                outputs += 1
-        self.assertEqual(outputs, 14)
-
-    def test_second_tutorial(self):
-        outputs = 0
-        for kind, text in steps("tutorial-kernels.md"):
-            if kind == "start":
-                self.source = shutil.copytree(ROOT / text, self.folder / text)
-                shutil.copytree(ROOT / "src", self.source / "vksquare")
-            elif kind == "diff":
-                self.apply(text)
-            elif kind == "text":
-                name = self.source.name
-                embed(self.source / f"{name}.comp")
-                if name == "sum":
-                    embed(self.source / "sum.comp", self.source / "subgroup_sum.spv.h", ["-DSUBGROUPS"])
-                compile_c(self.source / name, self.source / f"{name}.c", "-lm")
-                self.compare(self.source / name, text)
-                outputs += 1
-        self.assertEqual(outputs, 3)
+                self.check_output(text)
+                barriers.append(self.count_needed_barriers() if "record_barrier" in last_diff else None)
+        self.assertEqual(barriers, [None, None, None, 2, 3])
