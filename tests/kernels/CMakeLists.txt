@@ -1,6 +1,6 @@
-set(sources copies.c devices.c features.c log.c order.c random.c refusals.c shaders.c timing.c
-            transfers.c)
-add_executable(kernel-cases main.c ${sources})
+set(sources copies.c features.c log.c main.c memory.c order.c random.c refusals.c shaders.c
+            timing.c transfers.c)
+add_executable(kernel-cases ${sources})
 
 # To define a case is to register it.
 set(cases "")
