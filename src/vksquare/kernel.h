@@ -2,31 +2,37 @@
 #ifndef VKSQUARE_KERNEL_H
 #define VKSQUARE_KERNEL_H
 
-#include "submit.h"
+#include "arrays.h"
 
-// Returns false if the module is damaged. Call vkspv_close afterwards, whatever the result.
-static bool vksq_read_shader(const GpuStream *stream, const GpuShader *shader,
-                             VkspvSettings *settings, VkspvModule *module, VkspvInterface *found) {
-    if (!vkspv_open(module, shader->spirv, shader->spirv_size, shader->entry_point))
-        return false;
-    // Vulkan 1.1 takes up to SPIR-V 1.3, Vulkan 1.2 up to 1.5, and later ones up to 1.6.
-    uint32_t vulkan = VK_VERSION_MINOR(stream->gpu.info.properties.apiVersion);
-    uint32_t newest = vulkan == 1 ? 3 : (vulkan == 2 ? 5 : 6);
-    if (module->minor_version > newest)
-        vkspv_note(module->need, "SPIR-V 1.%u, but the device's Vulkan 1.%u takes at most 1.%u",
-                   module->minor_version, vulkan, newest);
-    return vkspv_read(module, stream->features, settings, found);
+static const char *vksq_shader_name(const GpuShader *shader) {
+    return shader->name ? shader->name : "the shader";
 }
 
-// Whether the device has all that the shader uses. If not, choose another shader.
+// Refuses only what cannot be read at all. Free the interface later, whatever the result.
+static VkResult vksq_read_shader(const GpuStream *stream, const GpuShader *shader,
+                                 VkspvSettings *settings, VkspvModule *module,
+                                 VkspvInterface *found) {
+    VkspvRequest request = {shader->spirv, shader->spirv_size, shader->entry_point,
+                            VK_VERSION_MINOR(stream->gpu.info.properties.apiVersion),
+                            stream->features};
+    if (!vkspv_read(module, &request, settings, found))
+        VKSQ_REFUSE("%s: %s", vksq_shader_name(shader), module->problem);
+    return VK_SUCCESS;
+}
+
+// A plain no is an answer, and has no message. A module that cannot be read has one, or the program
+// would go on with its second choice, and nobody would know why.
 static inline bool gpu_supports(const GpuStream *stream, const GpuShader *shader) {
+    if (!shader)
+        vksq_report(GPU_REFUSED, "gpu_supports: the shader is NULL");
+    if (!shader || !stream->device)
+        return false;
     VkspvSettings settings = {.count = 0};
-    VkspvInterface found = {.bindings = NULL};
+    VkspvInterface found;
     VkspvModule module;
-    bool is_whole = vksq_read_shader(stream, shader, &settings, &module, &found);
+    VkResult result = vksq_read_shader(stream, shader, &settings, &module, &found);
     vkspv_free_interface(&found);
-    vkspv_close(&module);
-    return is_whole && !module.need[0];
+    return result == VK_SUCCESS && !module.need[0];
 }
 
 // A shader that asks too much of the device may well compile, and then do anything.
@@ -49,36 +55,53 @@ static VkDescriptorType vksq_descriptor_type(const VkspvBinding *binding) {
                                : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 
-static VkResult vksq_lay_out_kernel(const VkPhysicalDeviceLimits *max, GpuKernel *kernel) {
+// There are limits for one shader and for a whole pipeline, and either may be the lower.
+static VkResult vksq_check_buffer_counts(const VkPhysicalDeviceLimits *max, uint32_t storage,
+                                         uint32_t uniform, const char *name) {
+    VKSQ_TRY(vksq_check_limit("maxPerStageDescriptorStorageBuffers",
+                              max->maxPerStageDescriptorStorageBuffers, storage, name));
+    VKSQ_TRY(vksq_check_limit("maxPerStageDescriptorUniformBuffers",
+                              max->maxPerStageDescriptorUniformBuffers, uniform, name));
+    VKSQ_TRY(vksq_check_limit("maxDescriptorSetStorageBuffers", max->maxDescriptorSetStorageBuffers,
+                              storage, name));
+    VKSQ_TRY(vksq_check_limit("maxDescriptorSetUniformBuffers", max->maxDescriptorSetUniformBuffers,
+                              uniform, name));
+    return vksq_check_limit("maxPerStageResources", max->maxPerStageResources, storage + uniform,
+                            name);
+}
+
+static VkResult vksq_lay_out_kernel(GpuStream *stream, GpuKernel *kernel) {
     const VkspvInterface *shader = &kernel->shader;
     VkDescriptorSetLayoutBinding rows[VKSQ_MAX_BINDINGS];
-    uint32_t count = 0;
-    uint32_t uniforms = 0;
+    uint32_t count = 0, uniforms = 0;
+    bool needs_stand_in = false;
     for (uint32_t i = 0; i < shader->binding_count; i++) {
-        VkDescriptorSetLayoutBinding row = {i, vksq_descriptor_type(&shader->bindings[i]), 1,
+        const VkspvBinding *binding = &shader->bindings[i];
+        if (!binding->is_in_layout)
+            continue;
+        VkDescriptorSetLayoutBinding row = {i, vksq_descriptor_type(binding), 1,
                                             VK_SHADER_STAGE_COMPUTE_BIT, NULL};
-        if (shader->bindings[i].views) {
-            rows[count++] = row;
-            if (row.descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)
-                uniforms++;
-        }
+        rows[count++] = row;
+        uniforms += binding->is_uniform ? 1 : 0;
+        needs_stand_in |= !binding->views;
     }
-    const char *name = kernel->name;
-    VKSQ_TRY(vksq_check_limit("maxPerStageDescriptorStorageBuffers",
-                              max->maxPerStageDescriptorStorageBuffers, count - uniforms, name));
-    VKSQ_TRY(vksq_check_limit("maxPerStageDescriptorUniformBuffers",
-                              max->maxPerStageDescriptorUniformBuffers, uniforms, name));
-    VKSQ_TRY(vksq_check_limit("maxPerStageResources", max->maxPerStageResources, count, name));
+    VKSQ_TRY(vksq_check_buffer_counts(&stream->gpu.info.properties.limits, count - uniforms,
+                                      uniforms, kernel->name));
+    // Every binding in the layout must get a buffer, but the caller need not pass an unused one.
+    if (needs_stand_in && !stream->stand_in)
+        stream->stand_in = gpu_device_array(stream, 16);
+    VKSQ_TRY(stream->failure);
     uint32_t push_size = shader->push_size > 0 ? (uint32_t)shader->push_size : 4; // never empty
     return vksq_create_layouts(kernel->device, rows, count, push_size, &kernel->pipeline);
 }
 
+// The driver takes the constants as one block of bytes, with a table of where each one lies.
 static VkResult vksq_compile_kernel(GpuKernel *kernel, const GpuShader *shader,
                                     const VkspvSettings *settings) {
     VkSpecializationMapEntry entries[VKSQ_MAX_CONSTANTS + 1];
     for (uint32_t i = 0; i < settings->count; i++) {
         const VkspvSetting *setting = &settings->list[i];
-        entries[i].constantID = setting->given.id;
+        entries[i].constantID = setting->id;
         entries[i].offset = (uint32_t)((const char *)&setting->as - (const char *)settings->list);
         entries[i].size = setting->size;
     }
@@ -87,21 +110,18 @@ static VkResult vksq_compile_kernel(GpuKernel *kernel, const GpuShader *shader,
     return vksq_compile_shader(kernel->device, shader, &constants, &kernel->pipeline);
 }
 
-static VkResult vksq_build_kernel(const GpuStream *stream, GpuShader shader,
-                                  VkspvSettings *settings, GpuKernel *kernel) {
+static VkResult vksq_build_kernel(GpuStream *stream, GpuShader shader, VkspvSettings *settings,
+                                  GpuKernel *kernel) {
     VkspvModule module;
-    bool is_whole = vksq_read_shader(stream, &shader, settings, &module, &kernel->shader);
-    vkspv_close(&module);
-    if (is_whole && module.need[0])
+    VKSQ_TRY(vksq_read_shader(stream, &shader, settings, &module, &kernel->shader));
+    if (module.need[0])
         VKSQ_REFUSE("%s needs %s", kernel->name, module.need);
     if (module.problem[0])
         VKSQ_REFUSE("%s: %s", kernel->name, module.problem);
-
-    const VkPhysicalDeviceLimits *limits = &stream->gpu.info.properties.limits;
-    VKSQ_TRY(vksq_check_sizes(limits, &kernel->shader, kernel->name));
+    VKSQ_TRY(vksq_check_sizes(&stream->gpu.info.properties.limits, &kernel->shader, kernel->name));
     memcpy(kernel->workgroup, kernel->shader.workgroup, sizeof kernel->workgroup);
-    VKSQ_TRY(vksq_lay_out_kernel(limits, kernel));
-    shader.entry_point = module.entry_name;
+    VKSQ_TRY(vksq_lay_out_kernel(stream, kernel));
+    shader.entry_point = vkspv_string(module.entry, 3); // the caller may have left it to us
     return vksq_compile_kernel(kernel, &shader, settings);
 }
 
@@ -115,15 +135,17 @@ static void vksq_destroy_kernel(GpuStream *stream, GpuKernel *kernel) {
 static VkResult vksq_add_kernel(GpuStream *stream, const GpuShader *shader,
                                 const GpuConstant *constants, uint32_t count, GpuKernel **made) {
     VKSQ_TRY(vksq_check_stream(stream));
-    if (!shader || (count > 0 && !constants))
-        VKSQ_REFUSE("gpu_kernel: the shader, or the list of constants, is NULL");
-    const char *name = shader->name ? shader->name : "the shader";
+    if (!shader)
+        VKSQ_REFUSE("gpu_kernel: the shader is NULL");
+    const char *name = vksq_shader_name(shader);
+    if (count > 0 && !constants)
+        VKSQ_REFUSE("%s: the list of constants is NULL, but its count is %u", name, count);
     if (count > VKSQ_MAX_CONSTANTS)
         VKSQ_REFUSE("%s: a kernel takes at most %d constants", name, VKSQ_MAX_CONSTANTS);
     VkspvSettings settings = {.count = count};
     for (uint32_t i = 0; i < count; i++) {
-        settings.list[i].given.id = constants[i].id;
-        settings.list[i].given.value = constants[i].value;
+        settings.list[i].id = constants[i].id;
+        settings.list[i].value = constants[i].value;
     }
     GpuKernel *kernel = (GpuKernel *)calloc(1, sizeof *kernel);
     if (!kernel)
@@ -140,7 +162,6 @@ static VkResult vksq_add_kernel(GpuStream *stream, const GpuShader *shader,
     return result;
 }
 
-// A constant that is not given keeps the shader's default. NULL if the kernel could not be made.
 static inline GpuKernel *gpu_kernel(GpuStream *stream, const GpuShader *shader,
                                     const GpuConstant *constants, uint32_t constant_count) {
     GpuKernel *kernel = NULL;

@@ -1,18 +1,17 @@
-// gpu_launch.
+// Checks a launch against what its shader declares, and records it.
 #ifndef VKSQUARE_LAUNCH_H
 #define VKSQUARE_LAUNCH_H
 
-#include "arrays.h"
 #include "kernel.h"
 
-static VkResult vksq_check_binding(const GpuStream *stream, const GpuKernel *kernel,
-                                   uint32_t number, const GpuArray *array) {
-    const VkspvInterface *shader = &kernel->shader;
+// What the device asks of any bound buffer.
+static VkResult vksq_check_range(const GpuStream *stream, const GpuKernel *kernel, uint32_t number,
+                                 const GpuArray *array) {
     const char *name = kernel->name;
     const VkPhysicalDeviceLimits *max = &stream->gpu.info.properties.limits;
     VkDeviceSize alignment = max->minStorageBufferOffsetAlignment;
     size_t size = array->size;
-    if (shader->bindings[number].is_uniform) {
+    if (kernel->shader.bindings[number].is_uniform) {
         alignment = max->minUniformBufferOffsetAlignment;
         VKSQ_TRY(vksq_check_limit("maxUniformBufferRange", max->maxUniformBufferRange, size, name));
     }
@@ -24,14 +23,42 @@ static VkResult vksq_check_binding(const GpuStream *stream, const GpuKernel *ker
             name, number, array->offset, alignment);
     if (size == 0)
         VKSQ_REFUSE("%s: the slice for binding %u is empty", name, number);
-    if (size < shader->bindings[number].least_size)
-        VKSQ_REFUSE("%s: binding %u has %zu bytes, but its block takes %" PRIu64, name, number,
-                    size, shader->bindings[number].least_size);
-    uint64_t whole = vkspv_whole_entries(&shader->bindings[number], size);
-    if (whole != size)
-        VKSQ_REFUSE("%s: binding %u has %zu bytes, but whole entries take %" PRIu64, name, number,
-                    size, whole);
     return VK_SUCCESS;
+}
+
+// A vec3 takes 16 bytes in an array, where C's three floats take 12. The mark of that slip is an
+// array with exactly one of C's entries for each invocation. With several views, all must show it.
+static VkResult vksq_check_padding(const GpuKernel *kernel, uint32_t number, size_t size,
+                                   const uint32_t invocations[3]) {
+    const VkspvView *first = kernel->shader.bindings[number].views;
+    if (first->stride_in_c >= first->stride)
+        return VK_SUCCESS;
+    uint64_t count = vkspv_times(vkspv_times(invocations[0], invocations[1]), invocations[2]);
+    for (const VkspvView *view = first; view; view = view->next)
+        if (view->stride_in_c >= view->stride ||
+            size != view->head + vkspv_times(count, view->stride_in_c))
+            return VK_SUCCESS;
+    VKSQ_REFUSE("%s: binding %u holds %" PRIu64 " entries of %" PRIu64 " bytes, but with padding "
+                "the shader's take %u. Use vec4 for vec3 and std430 for std140, or pad the C side",
+                kernel->name, number, count, first->stride_in_c, first->stride);
+}
+
+// The array must hold the whole block, and whole entries in at least one of its views.
+static VkResult vksq_check_size(const GpuKernel *kernel, uint32_t number, size_t size) {
+    const VkspvBinding *binding = &kernel->shader.bindings[number];
+    if (size < binding->least_size)
+        VKSQ_REFUSE("%s: binding %u has %zu bytes, but its block takes %" PRIu64, kernel->name,
+                    number, size, binding->least_size);
+    uint64_t nearest = UINT64_MAX;
+    for (const VkspvView *view = binding->views; view; view = view->next) {
+        uint64_t rest = view->stride ? (size - view->head) % view->stride : 0;
+        if (rest == 0)
+            return VK_SUCCESS;
+        if (size - rest + view->stride < nearest)
+            nearest = size - rest + view->stride;
+    }
+    VKSQ_REFUSE("%s: binding %u has %zu bytes, but whole entries take %" PRIu64, kernel->name,
+                number, size, nearest);
 }
 
 // An array that no binding takes means that the list and the shader count differently. A gap in the
@@ -40,29 +67,33 @@ static VkResult vksq_check_spare_arrays(const GpuKernel *kernel, GpuArray *const
                                         uint32_t array_count) {
     const VkspvInterface *shader = &kernel->shader;
     if (array_count > 0 && !arrays)
-        VKSQ_REFUSE("%s: the list of arrays is NULL", kernel->name);
+        VKSQ_REFUSE("%s: the list of arrays is NULL, but its count is %u", kernel->name,
+                    array_count);
     for (uint32_t i = 0; i < array_count; i++) {
         bool is_spare = i >= shader->binding_count ||
                         (!shader->bindings[i].is_declared && shader->has_shared_binding);
         if (is_spare && arrays[i])
-            VKSQ_REFUSE("%s: the shader has no binding %u. %s", kernel->name, i,
-                        shader->has_shared_binding ? "Two of its buffers share a number"
-                                                   : "If an optimiser took it out, pass NULL");
+            VKSQ_REFUSE("%s: the launch has an array for binding %u, which the shader lacks. %s",
+                        kernel->name, i,
+                        shader->has_shared_binding
+                            ? "Two of its buffers share a number, as t0 and u0 do in HLSL: give "
+                              "each its own"
+                            : "Leave it out, or pass NULL if an optimiser dropped that binding");
     }
     return VK_SUCCESS;
 }
 
-// The array has exactly one entry for each invocation, but only if the entries had no padding.
-static VkResult vksq_check_padding(const GpuKernel *kernel, uint32_t number, const GpuArray *array,
-                                   const uint32_t invocations[3]) {
-    const VkspvView *view = kernel->shader.bindings[number].views;
-    uint64_t count = vkspv_times(vkspv_times(invocations[0], invocations[1]), invocations[2]);
-    if (!view->next && view->packed < view->stride &&
-        array->size == view->head + vkspv_times(count, view->packed))
-        VKSQ_REFUSE("%s: binding %u holds %" PRIu64 " entries of %" PRIu64 " bytes, but with "
-                    "padding the shader's take %u. Leave no gaps, or pad the C side",
-                    kernel->name, number, count, view->packed, view->stride);
-    return VK_SUCCESS;
+// A block that is only listed must be pushed all the same, and the caller may have none. Offsets
+// and sizes are multiples of 4.
+static void vksq_push_constants(VkCommandBuffer commands, const GpuKernel *kernel,
+                                const void *push) {
+    static const uint32_t zeros[32] = {0};
+    uint32_t size = (uint32_t)kernel->shader.push_size;
+    uint32_t step = kernel->shader.reads_push ? size : (uint32_t)sizeof zeros;
+    for (uint32_t offset = 0; offset < size; offset += step)
+        vkCmdPushConstants(commands, kernel->pipeline.layout, VK_SHADER_STAGE_COMPUTE_BIT, offset,
+                           size - offset < step ? size - offset : step,
+                           kernel->shader.reads_push ? push : zeros);
 }
 
 // Binds the kernel and a fresh descriptor set that points at the arrays, and pushes the struct.
@@ -95,9 +126,7 @@ static VkResult vksq_bind_kernel(GpuStream *stream, const GpuKernel *kernel,
     stream->bound = kernel;
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->layout, 0, 1, &set,
                             0, NULL);
-    if (kernel->shader.push_size > 0)
-        vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                           (uint32_t)kernel->shader.push_size, push);
+    vksq_push_constants(commands, kernel, push);
     return VK_SUCCESS;
 }
 
@@ -120,7 +149,7 @@ static VkResult vksq_queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray
     if (!kernel || kernel->device != stream->device)
         VKSQ_REFUSE("the kernel is NULL, or belongs to another stream");
     const char *name = kernel->name;
-    if (push_size < kernel->shader.push_size)
+    if (kernel->shader.reads_push && push_size < kernel->shader.push_size)
         VKSQ_REFUSE("%s: the push struct has %zu bytes, but the shader's has %" PRIu64, name,
                     push_size, kernel->shader.push_size);
     VKSQ_TRY(vksq_check_spare_arrays(kernel, arrays, array_count));
@@ -131,17 +160,21 @@ static VkResult vksq_queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray
     VksqAccess accesses[VKSQ_MAX_BINDINGS];
     uint32_t access_count = 0;
     for (uint32_t i = 0; i < shader->binding_count; i++) {
-        if (!shader->bindings[i].views)
-            continue;
-        if (i >= array_count || !arrays[i])
-            VKSQ_REFUSE("%s: the launch has no array for binding %u", name, i);
-        VKSQ_TRY(vksq_check_operand(stream, arrays[i], name));
-        if (!is_empty) {
-            VKSQ_TRY(vksq_check_padding(kernel, i, arrays[i], invocations));
-            VKSQ_TRY(vksq_check_binding(stream, kernel, i, arrays[i]));
+        const VkspvBinding *binding = &shader->bindings[i];
+        VksqAccess access = {stream->stand_in, binding->is_written, i};
+        if (binding->views) {
+            if (i >= array_count || !arrays[i])
+                VKSQ_REFUSE("%s: the launch has no array for binding %u", name, i);
+            access.array = arrays[i];
+            VKSQ_TRY(vksq_check_operand(stream, arrays[i], name));
         }
-        VksqAccess access = {arrays[i], shader->bindings[i].is_written, i};
-        accesses[access_count++] = access;
+        if (binding->views && !is_empty) {
+            VKSQ_TRY(vksq_check_range(stream, kernel, i, arrays[i]));
+            VKSQ_TRY(vksq_check_padding(kernel, i, arrays[i]->size, invocations));
+            VKSQ_TRY(vksq_check_size(kernel, i, arrays[i]->size));
+        }
+        if (binding->is_in_layout)
+            accesses[access_count++] = access;
     }
     if (is_empty) {
         kernel->launches += stream->is_timing ? 1 : 0;
@@ -160,8 +193,6 @@ static VkResult vksq_queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray
     return VK_SUCCESS;
 }
 
-// Runs x by y by z invocations, rounded up to whole workgroups. arrays[i] goes to binding i. The
-// list, its slices and the push struct are copied, so all may change as soon as this returns.
 static inline void gpu_launch(GpuStream *stream, const GpuKernel *kernel, GpuArray *const *arrays,
                               uint32_t array_count, const void *push, size_t push_size, uint32_t x,
                               uint32_t y, uint32_t z) {

@@ -62,6 +62,7 @@ struct GpuStream {
     VksqLink *arrays, *kernels;
     uint32_t array_count;
     VksqStorage *in_use; // a list of the host arrays that are in use
+    GpuArray *stand_in;  // for a binding that no code touches, made at first use
     bool is_timing;
     uint64_t closed_phase; // one that no further command may join
     VkResult failure;      // the first since the last wait

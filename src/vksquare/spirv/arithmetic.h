@@ -4,8 +4,6 @@
 
 #include "module.h"
 
-enum { VKSPV_OP_UNSIGNED_CONVERT = 113 };
-
 // An integer of any width is kept in 64 bits, with zeros above its own.
 static inline uint64_t vkspv_cut(uint64_t value, uint32_t bits) {
     return value & (UINT64_MAX >> (64 - bits));
@@ -23,7 +21,8 @@ static inline void vkspv_depend_on(VkspvId *result, const VkspvId *operand) {
         result->origin = operand->origin;
 }
 
-// Clears `is_known` for an operation that is not on integers. Dividing by 0 is undefined: 0 here.
+// Clears `is_known` for an operation that is not on integers. Dividing by 0 gives 0, and is no
+// fault: `N > 0 ? 64 / N : 1` does it, and drops the result. C traps on the least integer over -1.
 static inline uint64_t vkspv_operate(uint32_t opcode, uint32_t bits, const uint64_t operands[3],
                                      bool *is_known) {
     const uint64_t a = operands[0], b = operands[1];
@@ -69,6 +68,7 @@ static inline uint64_t vkspv_operate(uint32_t opcode, uint32_t bits, const uint6
     }
 }
 
+// A vector is worked out one component, or lane, at a time.
 static inline uint32_t vkspv_lane_count(const VkspvModule *module, const VkspvId *value) {
     const VkspvId *type = vkspv_type_of(module, value);
     return vkspv_is(type, VKSPV_OP_TYPE_VECTOR) ? vkspv_word(type->op, 3) : 1;
@@ -79,6 +79,7 @@ static inline uint64_t vkspv_lane(const VkspvModule *module, const VkspvId *valu
     return value->lanes[vkspv_lane_count(module, value) > 1 ? lane % 4 : 0];
 }
 
+// Word 3 is the opcode of the operation, and its operands follow.
 static inline void vkspv_read_operation(VkspvModule *module, VkspvId *result) {
     VkspvOp op = result->op;
     uint32_t opcode = vkspv_word(op, 3);
@@ -101,12 +102,12 @@ static inline void vkspv_read_operation(VkspvModule *module, VkspvId *result) {
     } else {
         for (uint32_t i = 5; i < vkspv_length(op); i++)
             vkspv_depend_on(result, vkspv_id(module, op, i));
-        uint32_t bits = vkspv_bits(module, vkspv_type_of(module, a));
+        uint32_t bits = vkspv_bits_of(module, a);
         for (uint32_t i = 0; i < 4; i++) {
             const uint64_t operands[] = {vkspv_lane(module, a, i), vkspv_lane(module, b, i),
                                          vkspv_lane(module, vkspv_id(module, op, 6), i)};
             uint64_t value = vkspv_operate(opcode, bits, operands, &result->is_known);
-            result->lanes[i] = vkspv_cut(value, vkspv_bits(module, vkspv_type_of(module, result)));
+            result->lanes[i] = vkspv_cut(value, vkspv_bits_of(module, result));
         }
     }
 }

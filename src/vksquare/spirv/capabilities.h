@@ -1,63 +1,55 @@
-// What a module says that it needs: its capabilities and extensions.
+// What a module says that it needs: its version, capabilities and extensions.
 #ifndef VKSQUARE_SPIRV_CAPABILITIES_H
 #define VKSQUARE_SPIRV_CAPABILITIES_H
 
 #include "module.h"
 
-// Something optional that we switch on where a device has it. A row with no name ends a table.
-typedef struct VksqFeature {
-    const char *name;
-    uint32_t is_on;
-    uint32_t capability; // the one that it allows, or 0
-} VksqFeature;
-
-static inline void vkspv_require(VkspvModule *module, const VksqFeature *features,
-                                 const char *name) {
-    while (features->name && strcmp(features->name, name) != 0)
-        features++;
-    if (!features->is_on)
+static inline void vkspv_require(VkspvModule *module, const char *name) {
+    const VksqFeature *row = module->features;
+    while (row->name && strcmp(row->name, name) != 0)
+        row++;
+    if (!row->is_on)
         vkspv_note(module->need, "%s, which %s", name,
-                   features->name ? "the device lacks" : "vksquare does not switch on");
+                   row->name ? "the device lacks" : "vksquare does not switch on");
 }
 
-// Only for messages: the likelier ones among those that we never switch on.
+// Only for messages: the likelier ones among those that we never switch on. Nearly all the others
+// come with an extension, which names them.
 static inline const char *vkspv_refused_capability(uint32_t number) {
     switch (number) {
-    case 4: return "Addresses";
     case 5: return "Linkage";
-    case 6: return "Kernel";
     case 12: return "Int64Atomics";
-    case 4423: return "SubgroupBallotKHR";
-    case 4428: return "WorkgroupMemoryExplicitLayoutKHR";
-    case 4472: return "RayQueryKHR";
-    case 5055: return "ShaderClockKHR";
+    case 4464: return "DenormPreserve";
+    case 4465: return "DenormFlushToZero";
+    case 4466: return "SignedZeroInfNanPreserve";
+    case 4467: return "RoundingModeRTE";
+    case 4468: return "RoundingModeRTZ";
     case 5301: return "ShaderNonUniform";
     case 5302: return "RuntimeDescriptorArray";
     case 5347: return "PhysicalStorageBufferAddresses";
     case 6019: return "DotProduct";
-    case 6022: return "CooperativeMatrixKHR";
     default: return NULL;
     }
 }
 
-// Several rows may allow one capability, as those for atomics on floats do. Any one is enough.
-static inline void vkspv_check_capability(VkspvModule *module, const VksqFeature *features,
-                                          uint32_t number) {
+// Returns false if it is off, and has no name to refuse it by. Several rows may allow one
+// capability, as those for atomics on floats do, and any one of them is enough.
+static inline bool vkspv_check_capability(VkspvModule *module, uint32_t number) {
+    // Matrix, Shader, some for images, and DeviceGroup: those of every Vulkan 1.1 device.
     static const uint32_t always_on[] = {0, 1, 40, 43, 44, 46, 47, 49, 50, 51, 4437};
     for (size_t i = 0; i < sizeof always_on / sizeof always_on[0]; i++)
         if (always_on[i] == number)
-            return;
+            return true;
     const char *name = vkspv_refused_capability(number);
-    for (const VksqFeature *row = features; row->name; row++) {
+    for (const VksqFeature *row = module->features; row->name; row++) {
         if (row->capability == number && row->is_on)
-            return;
+            return true;
         if (row->capability == number && !name)
             name = row->name;
     }
     if (name)
-        vkspv_require(module, features, name);
-    else
-        vkspv_note(module->need, "SPIR-V capability %u, which vksquare does not switch on", number);
+        vkspv_require(module, name);
+    return name != NULL;
 }
 
 // Every Vulkan 1.1 device has these, or else their capabilities decide.
@@ -79,14 +71,26 @@ static inline bool vkspv_is_plain_extension(const char *name) {
     return false;
 }
 
-static inline void vkspv_check_capabilities(VkspvModule *module, const VksqFeature *features) {
+static inline void vkspv_check_capabilities(VkspvModule *module) {
+    uint32_t nameless = 0;
     for (VkspvOp op = module->first; op < module->code; op = vkspv_next(op)) {
         uint32_t opcode = vkspv_opcode(op);
-        if (opcode == VKSPV_OP_CAPABILITY)
-            vkspv_check_capability(module, features, vkspv_word(op, 1));
+        if (opcode == VKSPV_OP_CAPABILITY && !vkspv_check_capability(module, vkspv_word(op, 1)))
+            nameless = vkspv_word(op, 1);
         else if (opcode == VKSPV_OP_EXTENSION && !vkspv_is_plain_extension(vkspv_string(op, 1)))
-            vkspv_require(module, features, vkspv_string(op, 1));
+            vkspv_require(module, vkspv_string(op, 1));
     }
+    if (nameless)
+        vkspv_note(module->need, "SPIR-V capability %u, which vksquare does not switch on",
+                   nameless);
+}
+
+// Vulkan 1.1 takes up to SPIR-V 1.3, Vulkan 1.2 up to 1.5, and later ones up to 1.6.
+static inline void vkspv_check_version(VkspvModule *module, uint32_t vulkan_minor) {
+    uint32_t newest = vulkan_minor == 1 ? 3 : (vulkan_minor == 2 ? 5 : 6);
+    if (module->minor_version > newest)
+        vkspv_note(module->need, "SPIR-V 1.%u, but the device's Vulkan 1.%u takes at most 1.%u",
+                   module->minor_version, vulkan_minor, newest);
 }
 
 #endif

@@ -1,4 +1,9 @@
-// Whether a block is packed more tightly than Vulkan allows without scalarBlockLayout.
+// Whether a block is packed more tightly than Vulkan allows without scalarBlockLayout. No
+// capability says so: only the offsets and strides show it.
+//
+// A storage buffer and the push constants must keep to std430, where a struct, an array or a matrix
+// is aligned as the widest vector in it. A uniform block must also keep to std140, which raises
+// those alignments to 16. Under both, nothing may start in the padding at the end of one.
 #ifndef VKSQUARE_SPIRV_PACKING_H
 #define VKSQUARE_SPIRV_PACKING_H
 
@@ -10,45 +15,49 @@ static inline bool vkspv_is_misaligned(uint64_t offset, uint32_t align) {
 }
 
 static inline void vkspv_pack_struct(const VkspvModule *module, VkspvId *type) {
-    uint64_t gap_start = 0, gap_end = 0; // the padding at the end of a struct, array or matrix
-    for (uint32_t i = 0; i < vkspv_member_count(type); i++) {
-        VkspvPlace place = vkspv_place(module, type, i);
-        const VkspvId *part = place.type;
-        type->breaks_std430 |= part->breaks_std430 ||
-                               vkspv_is_misaligned(place.line_stride, place.align) ||
-                               (place.offset >= gap_start && place.offset < gap_end);
-        type->breaks_std140 |= part->breaks_std140 || place.line_stride % 16 != 0;
-        if (vkspv_is_array(part) || vkspv_is(part, VKSPV_OP_TYPE_STRUCT) || place.line_stride) {
-            type->breaks_std430 |= vkspv_is_misaligned(place.offset, place.align);
-            type->breaks_std140 |= place.offset % 16 != 0;
-            gap_start = place.end;
-            gap_end = vkspv_round_up(place.end, place.align);
+    uint64_t free_in_430 = 0, free_in_140 = 0; // where the last padding ends
+    for (uint32_t i = 0; i < type->member_count; i++) {
+        const VkspvMember *member = &type->members[i];
+        const VkspvId *part = member->type;
+        uint32_t offset = member->offset;
+        type->breaks_std430 |= part->breaks_std430 || offset < free_in_430;
+        type->breaks_std140 |= part->breaks_std140 || offset < free_in_140;
+        if (vkspv_is_among(part->op, VKSPV_OP_TYPE_MATRIX, VKSPV_OP_TYPE_STRUCT)) {
+            VkspvPlace place = vkspv_place(module, member);
+            type->breaks_std430 |= vkspv_is_misaligned(offset, place.align) ||
+                                   vkspv_is_misaligned(member->matrix_stride, place.align);
+            type->breaks_std140 |= offset % 16 != 0 || member->matrix_stride % 16 != 0;
+            free_in_430 = vkspv_round_up(place.end, place.align);
+            free_in_140 = vkspv_round_up(place.end, 16);
         } else if (part->extent <= 16) { // a vector may start anywhere that keeps it in 16 bytes
-            type->breaks_std430 |= place.offset % 16 + part->extent > 16;
+            type->breaks_std430 |= offset % 16 + part->extent > 16;
         } else {
-            type->breaks_std430 |= place.offset % 16 != 0;
+            type->breaks_std430 |= offset % 16 != 0;
         }
     }
 }
 
-static inline void vkspv_check_packing(VkspvModule *module, const VksqFeature *features) {
-    for (VkspvOp op = module->first; op < module->code; op = vkspv_next(op)) {
-        VkspvId *type = vkspv_id(module, op, 1);
-        const VkspvId *variable = vkspv_used_variable(module, op);
-        if (vkspv_opcode(op) == VKSPV_OP_TYPE_STRUCT) {
-            vkspv_pack_struct(module, type);
-        } else if (type->op == op && vkspv_is_array(type)) {
-            const VkspvId *entry = vkspv_id(module, op, 2);
-            bool holds_matrices = vkspv_is(&module->ids[type->innermost], VKSPV_OP_TYPE_MATRIX);
-            type->breaks_std430 =
-                entry->breaks_std430 ||
-                (!holds_matrices && vkspv_is_misaligned(type->array_stride, entry->align));
-            type->breaks_std140 = entry->breaks_std140 || type->array_stride % 16 != 0;
-        } else if (variable && vkspv_is_from_host(variable)) {
-            const VkspvId *block = vkspv_pointee(module, variable);
-            if (block->breaks_std430 ||
-                (block->breaks_std140 && vkspv_is_uniform(module, variable)))
-                vkspv_require(module, features, "scalarBlockLayout");
+// The alignment of a matrix depends on its member, so its lines are checked there.
+static inline void vkspv_pack_array(const VkspvModule *module, VkspvId *array) {
+    const VkspvId *entry = vkspv_id(module, array->op, 2);
+    bool holds_matrices = vkspv_opcode(array->innermost) == VKSPV_OP_TYPE_MATRIX;
+    array->breaks_std430 =
+        entry->breaks_std430 ||
+        (!holds_matrices && vkspv_is_misaligned(array->array_stride, entry->align));
+    array->breaks_std140 = entry->breaks_std140 || array->array_stride % 16 != 0;
+}
+
+// The rule is for the whole module, so a block that nothing uses counts too.
+static inline void vkspv_check_packing(VkspvModule *module) {
+    for (VkspvId *id = module->ids; id < module->locals; id++) {
+        if (vkspv_is(id, VKSPV_OP_TYPE_STRUCT)) {
+            vkspv_pack_struct(module, id);
+        } else if (vkspv_is_array(id)) {
+            vkspv_pack_array(module, id);
+        } else if (vkspv_is_resource(id) || vkspv_is_variable_in(id, VKSPV_IN_PUSH_CONSTANT)) {
+            const VkspvId *block = vkspv_block(module, id);
+            if (block->breaks_std430 || (block->breaks_std140 && vkspv_is_uniform(module, id)))
+                vkspv_require(module, "scalarBlockLayout");
         }
     }
 }

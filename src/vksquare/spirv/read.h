@@ -1,26 +1,64 @@
-// Reads a module: the steps in their order. Nothing in this folder calls Vulkan, or prints.
+// Reads a SPIR-V module for what it needs from the device and from a launch. This file has the
+// steps in their order. Nothing in this folder calls Vulkan, or prints.
+//
+// It is no validator: spirv-val is. Any bytes are safe to read, and time and memory grow in line
+// with their number, but a module that passes may still be invalid.
 #ifndef VKSQUARE_SPIRV_READ_H
 #define VKSQUARE_SPIRV_READ_H
 
+#include "copies.h"
+#include "open.h"
 #include "packing.h"
 #include "unannounced.h"
+#include "uses.h"
+#include "workgroup.h"
 
-// Returns false if the module is damaged. If not, look at its `need` and `problem`.
-static inline bool vkspv_read(VkspvModule *module, const VksqFeature *features,
-                              VkspvSettings *settings, VkspvInterface *shader) {
-    if (!vkspv_read_uses(module))
+// A module, and the device that is to run it.
+typedef struct VkspvRequest {
+    const uint32_t *words;
+    size_t size;             // in bytes
+    const char *entry_point; // or NULL
+    uint32_t vulkan_minor;   // 2 for Vulkan 1.2
+    const VksqFeature *features;
+} VkspvRequest;
+
+static inline bool vkspv_run_steps(VkspvModule *module, const VkspvRequest *request,
+                                   VkspvSettings *settings, VkspvInterface *shader) {
+    if (!vkspv_open(module, request->words, request->size) ||
+        !vkspv_find_entry(module, request->entry_point))
         return false;
+    vkspv_check_version(module, request->vulkan_minor);
+    vkspv_read_decorations(module);
+    vkspv_read_uses(module);
+
+    // The defaults decide whether we choose the workgroup's size, and any length may depend on
+    // that.
+    vkspv_read_constants(module, NULL);
     vkspv_choose_workgroup(module, settings);
     vkspv_read_constants(module, settings);
     vkspv_read_workgroup(module, shader->workgroup);
     vkspv_read_sizes(module);
+    vkspv_check_copies(module);
     shader->shared_size = vkspv_shared_size(module);
     if (!vkspv_read_bindings(module, shader))
         return false;
-    vkspv_check_unannounced(module, features);
-    vkspv_check_capabilities(module, features);
-    vkspv_check_packing(module, features);
+
+    vkspv_check_unannounced(module);
+    vkspv_check_capabilities(module);
+    vkspv_check_packing(module);
     return true;
+}
+
+// Returns false, with the module's `problem`, if it cannot be read at all. Otherwise it may run if
+// it has neither a `need` nor a `problem`. Call vkspv_free_interface later, whatever the result.
+static inline bool vkspv_read(VkspvModule *module, const VkspvRequest *request,
+                              VkspvSettings *settings, VkspvInterface *shader) {
+    memset(module, 0, sizeof *module);
+    memset(shader, 0, sizeof *shader);
+    module->features = request->features;
+    bool is_read = vkspv_run_steps(module, request, settings, shader);
+    vkspv_close(module);
+    return is_read;
 }
 
 static inline void vkspv_free_interface(VkspvInterface *shader) {

@@ -1,13 +1,11 @@
-// How many bytes each type takes, in a buffer and in shared memory.
+// How many bytes each type takes: in a buffer, in shared memory, and in a C program.
 #ifndef VKSQUARE_SPIRV_SIZES_H
 #define VKSQUARE_SPIRV_SIZES_H
 
 #include "module.h"
 
 // Sizes stop here, far above any device's limit, so that adding them up cannot wrap.
-#define VKSPV_HUGE ((uint64_t)1 << 46)
-#define VKSPV_FIXED_LAYOUT                                                                         \
-    "The layout is fixed by the constant's default: make that its largest value"
+#define VKSPV_HUGE ((uint64_t)1 << 40)
 
 static inline uint64_t vkspv_times(uint64_t a, uint64_t b) {
     return b != 0 && a > VKSPV_HUGE / b ? VKSPV_HUGE : a * b;
@@ -25,125 +23,138 @@ static inline uint32_t vkspv_vector_align(uint32_t count, uint32_t scalar_size) 
 // A member as it lies in its struct. A matrix lies as lines, its columns or else its rows. SPIR-V
 // gives their stride on the member that holds it, however many arrays deep, and not on its type.
 typedef struct VkspvPlace {
-    const VkspvId *type;
-    uint64_t offset, end;
+    uint64_t end;
     uint32_t align;
-    uint32_t line_size, line_stride; // 0 if it holds no matrix
 } VkspvPlace;
 
-static inline VkspvPlace vkspv_place(const VkspvModule *module, const VkspvId *parent,
-                                     uint32_t index) {
-    const VkspvMember *member = vkspv_member(module, parent, index);
-    const VkspvId *type = vkspv_id(module, parent->op, 2 + index);
-    VkspvPlace place = {type, member->offset, member->offset + type->extent, type->align, 0, 0};
-    const VkspvId *matrix = &module->ids[type->innermost];
-    if (vkspv_is(matrix, VKSPV_OP_TYPE_MATRIX) && member->matrix_stride > 0) {
-        uint32_t columns = vkspv_word(matrix->op, 3);
-        uint32_t rows = vkspv_word(vkspv_id(module, matrix->op, 2)->op, 3);
+static inline VkspvPlace vkspv_place(const VkspvModule *module, const VkspvMember *member) {
+    VkspvPlace place = {member->offset + member->type->extent, member->type->align};
+    VkspvOp matrix = member->type->innermost;
+    if (vkspv_opcode(matrix) == VKSPV_OP_TYPE_MATRIX && member->matrix_stride > 0) {
+        uint32_t columns = vkspv_word(matrix, 3);
+        uint32_t rows = vkspv_word(vkspv_id(module, matrix, 2)->op, 3);
         uint32_t lines = member->is_row_major ? rows : columns;
         uint32_t width = member->is_row_major ? columns : rows;
         uint32_t scalar_size = vkspv_bits(module, matrix) / 8;
-        place.line_size = width * scalar_size;
-        place.line_stride = member->matrix_stride;
         place.align = vkspv_vector_align(width, scalar_size);
-        place.end = place.offset + type->last_entry + vkspv_times(lines - 1, place.line_stride) +
-                    place.line_size;
+        place.end = member->offset + member->type->last_entry +
+                    vkspv_times(lines - 1, member->matrix_stride) + vkspv_times(width, scalar_size);
     }
     return place;
 }
 
+// Offsets and strides are plain numbers, so what follows an array stays put when it grows.
+static inline void vkspv_note_growth(VkspvModule *module, const VkspvId *grown, const char *into,
+                                     const char *name) {
+    vkspv_note(module->problem,
+               "an array whose length comes from constant %u grows into the next %s%s, whose place "
+               "is fixed. Put the array at the end of the block, or take its length straight from "
+               "a constant whose default is its largest value",
+               grown->origin->spec_id, into, name ? name : "");
+}
+
 // An array with no length counts as one entry, and so does one whose length we cannot work out.
-static inline uint64_t vkspv_entry_count(const VkspvModule *module, const VkspvId *array) {
-    const VkspvId *length = vkspv_id(module, array->op, 3);
+static inline uint64_t vkspv_entry_count(VkspvModule *module, const VkspvId *length) {
+    bool is_signed = vkspv_word(vkspv_type_of(module, length)->op, 3) != 0;
+    bool is_negative = is_signed && length->lanes[0] >> (vkspv_bits_of(module, length) - 1) != 0;
+    bool has_wrapped = length->lanes[0] > INT32_MAX; // as an unsigned N - 2 does
+    if (length->is_known && length->origin && (length->lanes[0] == 0 || is_negative || has_wrapped))
+        vkspv_note(module->problem,
+                   "an array whose length comes from constant %u has a length of 0, or less",
+                   length->origin->spec_id);
     return length->is_known && length->lanes[0] > 0 ? length->lanes[0] : 1;
 }
 
 static inline void vkspv_size_array(VkspvModule *module, VkspvId *array) {
     const VkspvId *entry = vkspv_id(module, array->op, 2);
     const VkspvId *length = vkspv_id(module, array->op, 3);
-    bool is_signed = vkspv_word(vkspv_type_of(module, length)->op, 3) != 0;
-    uint32_t bits = vkspv_bits(module, vkspv_type_of(module, length));
-    bool is_negative = is_signed && length->lanes[0] >> (bits - 1) != 0;
-    if (length->is_known && length->origin && (is_negative || length->lanes[0] - 1 >= INT32_MAX))
-        vkspv_note(module->problem,
-                   "an array whose length comes from constant %u has a length of 0, or less",
-                   length->origin->spec_id);
+    uint64_t count = vkspv_entry_count(module, length);
     if (entry->origin && array->array_stride > 0 && entry->extent > array->array_stride)
-        vkspv_note(module->problem,
-                   "an array whose length comes from constant %u grows into the next entry of the "
-                   "array around it. " VKSPV_FIXED_LAYOUT,
-                   entry->origin->spec_id);
+        vkspv_note_growth(module, entry, "entry of the array around it", NULL);
 
-    uint64_t count = vkspv_entry_count(module, array);
     uint64_t before_last = vkspv_times(count - 1, array->array_stride);
     array->extent = before_last + entry->extent;
     array->last_entry = before_last + entry->last_entry;
     array->shared = vkspv_times(count, vkspv_round_up(entry->shared, entry->align));
-    array->packed = vkspv_times(count, entry->packed);
+    array->in_c = vkspv_times(count, entry->in_c);
     array->align = entry->align;
+    array->align_in_c = entry->align_in_c;
     array->innermost = entry->innermost;
     array->origin = entry->origin ? entry->origin : length->origin;
     array->has_unknown_length =
         entry->has_unknown_length || (vkspv_is(array, VKSPV_OP_TYPE_ARRAY) && !length->is_known);
 }
 
-// A member's offset is a plain number, so what follows an array stays put when a constant grows it.
-static inline void vkspv_check_growth(VkspvModule *module, const VkspvId *type, VkspvPlace grown) {
-    for (uint32_t i = 0; i < vkspv_member_count(type); i++) {
-        uint32_t offset = vkspv_member(module, type, i)->offset;
-        if (offset > grown.offset && offset < grown.end)
-            vkspv_note(module->problem,
-                       "an array whose length comes from constant %u grows into the next member of "
-                       "struct %s. " VKSPV_FIXED_LAYOUT,
-                       grown.type->origin->spec_id, type->name ? type->name : "");
-    }
+static inline int vkspv_compare_members(const void *first, const void *second) {
+    const VkspvMember *a = (const VkspvMember *)first, *b = (const VkspvMember *)second;
+    if (a->offset != b->offset)
+        return a->offset < b->offset ? -1 : 1;
+    return (int)a->index - (int)b->index;
 }
 
+// A shader may place its members in any order. From here on they are in that of their offsets.
+// Outside a buffer they have none, and stay as they were declared.
 static inline void vkspv_size_struct(VkspvModule *module, VkspvId *type) {
-    for (uint32_t i = 0; i < vkspv_member_count(type); i++) {
-        VkspvPlace place = vkspv_place(module, type, i);
-        if (place.offset >= vkspv_member(module, type, type->last_member)->offset) {
-            type->last_member = i;
-            type->extent = place.end;
-        }
-        if (place.type->origin) {
-            type->origin = place.type->origin;
-            vkspv_check_growth(module, type, place);
-        }
+    qsort(type->members, type->member_count, sizeof *type->members, vkspv_compare_members);
+    for (uint32_t i = 0; i < type->member_count; i++) {
+        const VkspvMember *member = &type->members[i];
+        const VkspvId *part = member->type;
+        VkspvPlace place = vkspv_place(module, member);
+        uint32_t next_offset = i + 1 < type->member_count ? member[1].offset : 0;
+        if (part->origin && next_offset > member->offset && next_offset < place.end)
+            vkspv_note_growth(module, part, "member of struct ", type->name);
+
+        type->extent = place.end;
+        type->shared = vkspv_round_up(type->shared, place.align) + part->shared;
+        type->in_c = vkspv_round_up(type->in_c, part->align_in_c) + part->in_c;
         if (place.align > type->align)
             type->align = place.align;
-        type->shared = vkspv_round_up(type->shared, place.align) + place.type->shared;
-        type->packed += place.type->packed;
-        type->has_unknown_length |= place.type->has_unknown_length;
+        if (part->align_in_c > type->align_in_c)
+            type->align_in_c = part->align_in_c;
+        if (part->origin)
+            type->origin = part->origin;
+        type->has_unknown_length |= part->has_unknown_length;
     }
+    type->in_c = vkspv_round_up(type->in_c, type->align_in_c);
+}
+
+// A scalar, a vector or a matrix. Only vkspv_place knows the gaps in a buffer's matrix.
+static inline void vkspv_size_numbers(const VkspvModule *module, VkspvId *type) {
+    const VkspvId *part = vkspv_id(module, type->op, 2);
+    uint32_t count = vkspv_word(type->op, 3);
+    type->align = type->align_in_c = vkspv_bits(module, type->op) / 8;
+    type->extent = type->shared = type->align;
+    if (vkspv_is(type, VKSPV_OP_TYPE_VECTOR)) {
+        type->extent = type->shared = vkspv_times(count, type->align);
+        type->align = vkspv_vector_align(count, type->align);
+    } else if (vkspv_is(type, VKSPV_OP_TYPE_MATRIX)) {
+        type->extent = vkspv_times(count, part->extent);
+        type->shared = vkspv_times(count, part->align);
+        type->align = part->align;
+    }
+    type->in_c = type->extent;
 }
 
 static inline void vkspv_read_sizes(VkspvModule *module) {
-    for (VkspvOp op = module->first; op < module->code; op = vkspv_next(op)) {
-        if (!vkspv_is_type(op))
-            continue;
-        VkspvId *type = vkspv_id(module, op, 1);
-        const VkspvId *part = vkspv_id(module, op, 2);
-        type->innermost = vkspv_word(op, 1);
-        switch (vkspv_opcode(op)) {
-        case VKSPV_OP_TYPE_ARRAY:
-        case VKSPV_OP_TYPE_RUNTIME_ARRAY: vkspv_size_array(module, type); continue;
-        case VKSPV_OP_TYPE_STRUCT: vkspv_size_struct(module, type); continue;
-        case VKSPV_OP_TYPE_VECTOR:
-            type->align = vkspv_vector_align(vkspv_word(op, 3), part->align);
-            type->extent = vkspv_times(vkspv_word(op, 3), part->align);
-            break;
-        case VKSPV_OP_TYPE_MATRIX:
-            type->align = part->align;
-            type->extent = vkspv_times(vkspv_word(op, 3), part->align);
-            break;
-        case VKSPV_OP_TYPE_POINTER: type->extent = type->align = 8; break;
-        default: type->extent = type->align = vkspv_bits(module, type) / 8; break;
-        }
-        type->shared = type->extent;
-        bool is_matrix = vkspv_is(type, VKSPV_OP_TYPE_MATRIX);
-        type->packed = is_matrix ? vkspv_times(vkspv_word(op, 3), part->packed) : type->extent;
+    for (VkspvId *type = module->ids; type < module->locals; type++) {
+        type->innermost = type->op;
+        if (vkspv_is_array(type))
+            vkspv_size_array(module, type);
+        else if (vkspv_is(type, VKSPV_OP_TYPE_STRUCT))
+            vkspv_size_struct(module, type);
+        else if (vkspv_is_among(type->op, VKSPV_OP_TYPE_BOOL, VKSPV_OP_TYPE_MATRIX))
+            vkspv_size_numbers(module, type);
     }
+}
+
+// No check of a size would mean anything, if we only guessed at one of its lengths.
+static inline const VkspvId *vkspv_sized_type(VkspvModule *module, const VkspvId *variable) {
+    const VkspvId *type = vkspv_pointee(module, variable);
+    if (type->has_unknown_length)
+        vkspv_note(module->problem,
+                   "a length in %s cannot be worked out: make it a constant of its own",
+                   vkspv_name(module, variable));
+    return type;
 }
 
 #endif

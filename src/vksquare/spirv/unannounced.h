@@ -3,13 +3,10 @@
 #define VKSQUARE_SPIRV_UNANNOUNCED_H
 
 #include "capabilities.h"
-#include "uses.h"
-#include "workgroup.h"
 
 // Vulkan has a feature for each place, width and kind of atomic on floats, where SPIR-V has one
 // capability for both places, and none for a plain load, store or exchange.
-static inline void vkspv_check_atomic(VkspvModule *module, const VksqFeature *features,
-                                      VkspvOp op) {
+static inline void vkspv_check_atomic(VkspvModule *module, VkspvOp op) {
     const char *kind;
     switch (vkspv_opcode(op)) {
     case VKSPV_OP_ATOMIC_LOAD:
@@ -28,49 +25,58 @@ static inline void vkspv_check_atomic(VkspvModule *module, const VksqFeature *fe
     bool is_shared = vkspv_word(vkspv_type_of(module, pointer)->op, 2) == VKSPV_IN_WORKGROUP;
     char name[64];
     snprintf(name, sizeof name, "shader%sFloat%u%s", is_shared ? "Shared" : "Buffer",
-             vkspv_bits(module, type), kind);
-    vkspv_require(module, features, name);
+             vkspv_bits(module, type->op), kind);
+    vkspv_require(module, name);
 }
 
-// Most subgroup operations give a result of the type that they take, but a comparison does not.
-static inline void vkspv_check_subgroup(VkspvModule *module, const VksqFeature *features,
-                                        VkspvOp op) {
-    uint32_t opcode = vkspv_opcode(op);
-    if (opcode < VKSPV_OP_SUBGROUP_ELECT || opcode > VKSPV_OP_SUBGROUP_QUAD_SWAP)
+static inline void vkspv_check_subgroup(VkspvModule *module, VkspvOp op) {
+    if (!vkspv_is_among(op, VKSPV_OP_SUBGROUP_ELECT, VKSPV_OP_SUBGROUP_QUAD_SWAP))
         return;
+    // Most of these give a result of the type that they take, but a comparison does not.
+    uint32_t opcode = vkspv_opcode(op);
     const VkspvId *value = vkspv_id(module, op, opcode == VKSPV_OP_SUBGROUP_ALL_EQUAL ? 4 : 2);
-    const VkspvId *scalar = vkspv_scalar(module, vkspv_type_of(module, value));
+    VkspvOp scalar = vkspv_scalar(module, vkspv_type_of(module, value)->op);
     uint32_t bits = vkspv_bits(module, scalar);
-    if (bits < 32 || (bits == 64 && vkspv_is(scalar, VKSPV_OP_TYPE_INT)))
-        vkspv_require(module, features, "shaderSubgroupExtendedTypes");
+    if (bits < 32 || (bits == 64 && vkspv_opcode(scalar) == VKSPV_OP_TYPE_INT))
+        vkspv_require(module, "shaderSubgroupExtendedTypes");
+
+    if ((opcode == VKSPV_OP_SUBGROUP_BROADCAST || opcode == VKSPV_OP_SUBGROUP_QUAD_BROADCAST) &&
+        !vkspv_is_constant(vkspv_id(module, op, 5)->op))
+        vkspv_note(
+            module->need,
+            "subgroupBroadcastDynamicId, which vksquare does not switch on. Give "
+            "subgroupBroadcast or subgroupQuadBroadcast a constant id, or use subgroupShuffle");
 }
 
-// Below SPIR-V 1.4, glslang copies an array entry by entry, and only up to its default length.
-static inline void vkspv_check_copy(VkspvModule *module, VkspvOp op) {
-    const VkspvId *type = vkspv_type_of(module, vkspv_id(module, op, 3));
-    const VkspvId *constant = vkspv_id(module, type->op, 3)->origin;
-    if (vkspv_opcode(op) == VKSPV_OP_COMPOSITE_EXTRACT && vkspv_is(type, VKSPV_OP_TYPE_ARRAY) &&
-        constant && constant->is_changed && module->minor_version < 4)
-        vkspv_note(module->problem,
-                   "an array whose length comes from constant %u is copied at its default length. "
-                   "Index it in place, or compile with --target-env vulkan1.2",
-                   constant->spec_id);
+static inline void vkspv_check_bit_operation(VkspvModule *module, VkspvOp op) {
+    if (vkspv_is_among(op, VKSPV_OP_BIT_FIELD_INSERT, VKSPV_OP_BIT_COUNT) &&
+        vkspv_bits_of(module, vkspv_id(module, op, 3)) != 32)
+        vkspv_note(
+            module->need,
+            "maintenance9, which vksquare does not switch on. Give bitCount, bitfieldReverse, "
+            "bitfieldInsert and bitfieldExtract only 32-bit integers");
 }
 
-static inline void vkspv_check_unannounced(VkspvModule *module, const VksqFeature *features) {
-    for (const VkspvId *function = module->entry; function; function = function->next_called) {
-        for (VkspvOp op = function->op; op; op = vkspv_next_in_function(module, op)) {
-            vkspv_check_atomic(module, features, op);
-            vkspv_check_subgroup(module, features, op);
-            vkspv_check_copy(module, op);
+// What depends on the device counts only in the functions that the entry point reaches, so that a
+// module may hold a second kernel for devices that lack it. Validation holds the whole module to
+// the rule on bit operations.
+static inline void vkspv_check_unannounced(VkspvModule *module) {
+    bool is_reached = false;
+    for (VkspvOp op = module->first; op < module->end; op = vkspv_next(op)) {
+        uint32_t opcode = vkspv_opcode(op);
+        if (opcode == VKSPV_OP_FUNCTION)
+            is_reached = vkspv_id(module, op, 2)->is_used;
+        if (is_reached) {
+            vkspv_check_atomic(module, op);
+            vkspv_check_subgroup(module, op);
         }
+        vkspv_check_bit_operation(module, op);
+        if (opcode == VKSPV_OP_EXECUTION_MODE_ID && vkspv_word(op, 2) == VKSPV_MODE_LOCAL_SIZE_ID)
+            vkspv_require(module, "LocalSizeId");
+        if (opcode == VKSPV_OP_VARIABLE && vkspv_word(op, 3) == VKSPV_IN_WORKGROUP &&
+            vkspv_word(op, 4) != 0) // that word is its first value
+            vkspv_require(module, "shaderZeroInitializeWorkgroupMemory");
     }
-    if (vkspv_opcode(vkspv_size_mode(module)) == VKSPV_OP_EXECUTION_MODE_ID)
-        vkspv_require(module, features, "LocalSizeId");
-    for (VkspvOp op = module->first; op < module->code; op = vkspv_next(op))
-        if (vkspv_used_variable(module, op) && vkspv_word(op, 3) == VKSPV_IN_WORKGROUP &&
-            vkspv_word(op, 4))
-            vkspv_require(module, features, "shaderZeroInitializeWorkgroupMemory");
 }
 
 #endif

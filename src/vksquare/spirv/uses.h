@@ -1,33 +1,30 @@
-// Which global variables the entry point uses, and which of them it may write.
+// Which global variables the entry point uses, and which of them it may write. That decides where
+// barriers go. A `readonly` cannot be trusted for it: glslang's HLSL lets a shader write through
+// one.
 #ifndef VKSQUARE_SPIRV_USES_H
 #define VKSQUARE_SPIRV_USES_H
 
 #include "module.h"
 
-static inline bool vkspv_is_atomic_change(uint32_t opcode) {
-    return (opcode >= VKSPV_OP_ATOMIC_EXCHANGE && opcode <= VKSPV_OP_ATOMIC_XOR) ||
-           opcode == VKSPV_OP_ATOMIC_FLOAT_MIN || opcode == VKSPV_OP_ATOMIC_FLOAT_MAX ||
-           opcode == VKSPV_OP_ATOMIC_FLOAT_ADD;
+static inline bool vkspv_is_atomic_change(VkspvOp op) {
+    return vkspv_is_among(op, VKSPV_OP_ATOMIC_EXCHANGE, VKSPV_OP_ATOMIC_XOR) ||
+           vkspv_is_among(op, VKSPV_OP_ATOMIC_FLOAT_MIN, VKSPV_OP_ATOMIC_FLOAT_MAX) ||
+           vkspv_opcode(op) == VKSPV_OP_ATOMIC_FLOAT_ADD;
 }
 
-// The instruction after `op` in a function, or NULL at its end.
-static inline VkspvOp vkspv_next_in_function(const VkspvModule *module, VkspvOp op) {
-    op = vkspv_next(op);
-    return op < module->end && vkspv_opcode(op) != VKSPV_OP_FUNCTION_END ? op : NULL;
+// An access chain makes a pointer to a part, such as a[i].x, from the pointer in its word 3.
+static inline bool vkspv_derives_pointer(VkspvOp op) {
+    return vkspv_is_among(op, VKSPV_OP_ACCESS_CHAIN, VKSPV_OP_PTR_ACCESS_CHAIN) ||
+           vkspv_opcode(op) == VKSPV_OP_COPY_OBJECT;
 }
 
 // This is a pass of its own, because an OpPhi may name a pointer that is defined further on.
 static inline void vkspv_follow_pointers(VkspvModule *module) {
-    for (VkspvOp op = module->first; op < module->end; op = vkspv_next(op)) {
-        VkspvId *result = vkspv_id(module, op, 2);
-        switch (result->op == op ? vkspv_opcode(op) : 0) {
-        case VKSPV_OP_VARIABLE: result->root = op < module->code ? result : NULL; break;
-        case VKSPV_OP_ACCESS_CHAIN:
-        case VKSPV_OP_IN_BOUNDS_ACCESS_CHAIN:
-        case VKSPV_OP_PTR_ACCESS_CHAIN:
-        case VKSPV_OP_COPY_OBJECT: result->root = vkspv_id(module, op, 3)->root; break;
-        default: break;
-        }
+    for (VkspvId *id = module->ids; id < module->ids_end; id++) {
+        if (vkspv_is(id, VKSPV_OP_VARIABLE) && id < module->locals)
+            id->root = id;
+        else if (vkspv_derives_pointer(id->op))
+            id->root = vkspv_id(module, id->op, 3)->root;
     }
 }
 
@@ -49,11 +46,7 @@ static inline void vkspv_note_uses(VkspvModule *module, VkspvOp op) {
     switch (vkspv_opcode(op)) {
     case VKSPV_OP_LOAD:
     case VKSPV_OP_ATOMIC_LOAD:
-    case VKSPV_OP_ARRAY_LENGTH:
-    case VKSPV_OP_ACCESS_CHAIN:
-    case VKSPV_OP_IN_BOUNDS_ACCESS_CHAIN:
-    case VKSPV_OP_PTR_ACCESS_CHAIN:
-    case VKSPV_OP_COPY_OBJECT: vkspv_touch(module, op, 3, false); break;
+    case VKSPV_OP_ARRAY_LENGTH: vkspv_touch(module, op, 3, false); break;
     case VKSPV_OP_ATOMIC_STORE:
     case VKSPV_OP_RETURN_VALUE: vkspv_touch(module, op, 1, true); break;
     case VKSPV_OP_STORE:
@@ -71,24 +64,32 @@ static inline void vkspv_note_uses(VkspvModule *module, VkspvOp op) {
     case VKSPV_OP_FUNCTION_CALL: vkspv_escape(module, op, 4); break;
     case VKSPV_OP_EXT_INST: vkspv_escape(module, op, 5); break; // modf and frexp write
     default:
-        if (vkspv_is_atomic_change(vkspv_opcode(op)))
-            vkspv_touch(module, op, 3, true);
+        if (vkspv_is_atomic_change(op) || vkspv_derives_pointer(op))
+            vkspv_touch(module, op, 3, vkspv_is_atomic_change(op));
     }
 }
 
-// Also lists the functions that the entry point reaches, from module->entry on.
-static inline bool vkspv_read_uses(VkspvModule *module) {
-    vkspv_follow_pointers(module);
-    for (VkspvOp op = module->first; op < module->code; op = vkspv_next(op))
-        if (vkspv_opcode(op) == VKSPV_OP_VARIABLE)
-            vkspv_note_uses(module, op); // it may start as a pointer to another
+// From SPIR-V 1.4 on, the entry point lists its global variables after its name. Vulkan counts them
+// all as used, and glslang lists even those that no code touches.
+static inline void vkspv_read_listed(VkspvModule *module) {
+    uint32_t name_words = (uint32_t)strlen(vkspv_string(module->entry, 3)) / 4 + 1;
+    for (uint32_t i = 3 + name_words; i < vkspv_length(module->entry); i++)
+        vkspv_id(module, module->entry, i)->is_listed = module->minor_version >= 4;
+}
 
-    VkspvId *last = module->entry;
+static inline void vkspv_read_uses(VkspvModule *module) {
+    vkspv_follow_pointers(module);
+    vkspv_read_listed(module);
+    for (const VkspvId *id = module->ids; id < module->locals; id++)
+        if (vkspv_is(id, VKSPV_OP_VARIABLE))
+            vkspv_note_uses(module, id->op); // it may start as a pointer to another
+
+    // Each function joins the end of the list when it is first called, and so is read once.
+    VkspvId *last = vkspv_id(module, module->entry, 2);
     last->is_used = true;
-    for (const VkspvId *function = module->entry; function; function = function->next_called) {
-        if (!vkspv_is(function, VKSPV_OP_FUNCTION))
-            return vkspv_note(module->problem, "it is cut short, or damaged");
-        for (VkspvOp op = function->op; op; op = vkspv_next_in_function(module, op)) {
+    for (const VkspvId *function = last; function; function = function->next_called) {
+        VkspvOp op = function->op;
+        for (; vkspv_opcode(op) != VKSPV_OP_FUNCTION_END; op = vkspv_next(op)) {
             vkspv_note_uses(module, op);
             VkspvId *callee = vkspv_id(module, op, 3);
             if (vkspv_opcode(op) == VKSPV_OP_FUNCTION_CALL && !callee->is_used) {
@@ -98,7 +99,6 @@ static inline bool vkspv_read_uses(VkspvModule *module) {
             }
         }
     }
-    return true;
 }
 
 #endif

@@ -1,4 +1,8 @@
 // The workgroup's size, and its shared memory.
+//
+// An entry point gives the size in an execution mode: LocalSize with numbers, or LocalSizeId with
+// constants. But a constant that is marked WorkgroupSize beats that, for the whole module. In all
+// three instructions, words 3, 4 and 5 are x, y and z.
 #ifndef VKSQUARE_SPIRV_WORKGROUP_H
 #define VKSQUARE_SPIRV_WORKGROUP_H
 
@@ -13,65 +17,90 @@ static inline VkspvOp vkspv_size_mode(const VkspvModule *module) {
         uint32_t opcode = vkspv_opcode(op), mode = vkspv_word(op, 2);
         bool is_size = (opcode == VKSPV_OP_EXECUTION_MODE && mode == VKSPV_MODE_LOCAL_SIZE) ||
                        (opcode == VKSPV_OP_EXECUTION_MODE_ID && mode == VKSPV_MODE_LOCAL_SIZE_ID);
-        if (is_size && vkspv_id(module, op, 1) == module->entry)
+        if (is_size && vkspv_word(op, 1) == vkspv_word(module->entry, 2))
             return op;
     }
     return NULL;
 }
 
-// The instruction whose words 3, 4 and 5 give the size. The built-in constant beats the mode.
 static inline VkspvOp vkspv_size_source(const VkspvModule *module) {
     return module->workgroup_size ? module->workgroup_size : vkspv_size_mode(module);
 }
 
-// `local_size_x_id = 0` alone leaves the size to us. This must come before vkspv_read_constants.
-static inline void vkspv_choose_workgroup(const VkspvModule *module, VkspvSettings *settings) {
-    VkspvOp source = vkspv_size_source(module);
-    const VkspvId *x = vkspv_id(module, source, 3);
-    if (vkspv_opcode(source) == VKSPV_OP_EXECUTION_MODE || !x->has_spec_id || x->spec_id != 0 ||
-        vkspv_find_setting(settings, 0))
+// The size along one axis, as a constant even where the instruction has a plain number.
+static inline VkspvId vkspv_side(const VkspvModule *module, VkspvOp source, uint32_t axis) {
+    if (vkspv_opcode(source) != VKSPV_OP_EXECUTION_MODE)
+        return *vkspv_id(module, source, 3 + axis);
+    VkspvId number = module->ids[0];
+    number.is_known = true;
+    number.lanes[0] = vkspv_word(source, 3 + axis);
+    return number;
+}
+
+// spirv-link makes such modules. One of its kernels would run with the other's size.
+static inline void vkspv_check_same_size(VkspvModule *module, VkspvOp source, VkspvOp other) {
+    for (uint32_t axis = 0; axis < 3; axis++)
+        if (vkspv_side(module, source, axis).lanes[0] != vkspv_side(module, other, axis).lanes[0])
+            vkspv_note(module->problem, "its kernels have two workgroup sizes, which a driver "
+                                        "cannot tell apart: keep them in separate modules");
+}
+
+// `local_size_x_id = 0` alone leaves the size to us. The constants must have their defaults here.
+// Constant 0 is given even where it keeps its default, so that all who share that id agree.
+static inline void vkspv_choose_workgroup(VkspvModule *module, VkspvSettings *settings) {
+    VkspvOp source = vkspv_size_source(module), mode = vkspv_size_mode(module);
+    if (mode && module->entry_count > 1)
+        vkspv_check_same_size(module, source, mode);
+    VkspvId x = vkspv_side(module, source, 0);
+    if (!x.has_spec_id || x.spec_id != 0 || vkspv_find_setting(settings, 0))
         return;
     bool is_left_open = true;
     for (uint32_t axis = 0; axis < 3; axis++)
-        is_left_open &= vkspv_word(vkspv_id(module, source, 3 + axis)->op, 3) == 1;
-    VkspvConstant *size = &settings->list[settings->count++].given;
+        is_left_open &= vkspv_side(module, source, axis).lanes[0] == 1;
+    VkspvSetting *size = &settings->list[settings->count++];
     size->id = 0;
-    size->value = is_left_open ? (uint32_t)VKSPV_USUAL_WORKGROUP : vkspv_word(x->op, 3);
+    size->value = is_left_open ? (double)VKSPV_USUAL_WORKGROUP : (double)x.lanes[0];
+}
+
+// `local_size_x_id = 1` declares a constant of its own, with a default of 1, even beside a
+// `constant_id = 1`. Unless that id is given, the code and the workgroup then disagree.
+static inline void vkspv_check_one_default(VkspvModule *module, const VkspvId *constant) {
+    for (const VkspvId *id = module->ids; id < module->locals; id++)
+        if (id->origin == id && id->spec_id == constant->spec_id &&
+            id->lanes[0] != constant->lanes[0])
+            vkspv_note(module->problem,
+                       "constant %u sizes the workgroup, and is declared twice, with different "
+                       "defaults. Give it a value, or use gl_WorkGroupSize in place of the second",
+                       constant->spec_id);
 }
 
 static inline void vkspv_read_workgroup(VkspvModule *module, uint32_t size[3]) {
     VkspvOp source = vkspv_size_source(module);
+    for (const VkspvId *id = module->ids; id < module->locals; id++)
+        if (id->is_workgroup_size)
+            vkspv_check_same_size(module, source, id->op);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const VkspvId *constant = vkspv_id(module, source, 3 + axis);
-        if (vkspv_opcode(source) == VKSPV_OP_EXECUTION_MODE)
-            size[axis] = vkspv_word(source, 3 + axis);
-        else if (constant->is_known)
-            size[axis] = (uint32_t)constant->lanes[0];
-        else
-            vkspv_note(module->problem, "its workgroup's size cannot be worked out");
-        if (size[axis] == 0)
+        VkspvId side = vkspv_side(module, source, axis);
+        size[axis] = (uint32_t)side.lanes[0];
+        if (!side.is_known)
+            vkspv_note(module->problem, "its workgroup's size is missing, or cannot be worked out: "
+                                        "give each axis a number or a plain constant");
+        else if (size[axis] == 0)
             vkspv_note(module->problem,
                        "a workgroup must be at least 1 invocation along each axis");
-        bool has_id = vkspv_opcode(source) != VKSPV_OP_EXECUTION_MODE && constant->has_spec_id;
-        for (VkspvOp op = module->first; op < module->code; op = vkspv_next(op)) {
-            const VkspvId *other = vkspv_id(module, op, 2);
-            if (other->op == op && other->is_workgroup_size && other->lanes[axis] != size[axis])
-                vkspv_note(module->problem, "its kernels have two workgroup sizes, which a driver "
-                                            "cannot tell apart: keep them in separate modules");
-            if (other->op == op && has_id && other->has_spec_id &&
-                other->spec_id == constant->spec_id && other->lanes[0] != size[axis])
-                vkspv_note(module->problem, "constant %u has two different defaults: give it",
-                           constant->spec_id);
-        }
+        else if (side.origin)
+            vkspv_check_one_default(module, side.origin);
     }
 }
 
-static inline uint64_t vkspv_shared_size(const VkspvModule *module) {
+// Vulkan counts a variable even if nothing uses it. But with several entry points, such a one is
+// taken to be another's.
+static inline uint64_t vkspv_shared_size(VkspvModule *module) {
     uint64_t size = 0;
-    for (VkspvOp op = module->first; op < module->code; op = vkspv_next(op)) {
-        const VkspvId *variable = vkspv_used_variable(module, op);
-        if (variable && vkspv_word(op, 3) == VKSPV_IN_WORKGROUP) {
-            const VkspvId *type = vkspv_pointee(module, variable);
+    for (const VkspvId *id = module->ids; id < module->locals; id++) {
+        if (vkspv_is_variable_in(id, VKSPV_IN_WORKGROUP) &&
+            (module->entry_count == 1 || id->is_used || id->is_listed)) {
+            const VkspvId *type = vkspv_sized_type(module, id);
             size = vkspv_round_up(size, type->align) + type->shared;
         }
     }

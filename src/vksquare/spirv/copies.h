@@ -1,0 +1,49 @@
+// Finds an array that glslang copies at the wrong length.
+//
+// To pass an array from a buffer to a function, or back, glslang writes out one copy for each
+// entry. It does so below SPIR-V 1.4, and for bools in any version. But it cannot know a length
+// that comes from a specialization constant. It takes the default, or 1 for a formula such as 2 *
+// N, and the other entries are lost. The module is valid, so nothing else would tell.
+#ifndef VKSQUARE_SPIRV_COPIES_H
+#define VKSQUARE_SPIRV_COPIES_H
+
+#include "module.h"
+
+// The specialization constant, or the formula, that is this type's length. Or else NULL.
+static inline const VkspvId *vkspv_open_length(const VkspvModule *module, const VkspvId *type) {
+    const VkspvId *length = vkspv_id(module, type->op, 3);
+    return vkspv_is(type, VKSPV_OP_TYPE_ARRAY) && length->origin ? length : NULL;
+}
+
+// Each of those copies takes the next entry out of the array, and then at once points into another
+// array of the same length. `op` is not the last instruction, as it is inside a function.
+static inline void vkspv_count_copy(VkspvModule *module, VkspvOp op) {
+    VkspvId *array = vkspv_id(module, op, 3);
+    const VkspvId *length = vkspv_open_length(module, vkspv_type_of(module, array));
+    const VkspvId *target = vkspv_pointee(module, vkspv_id(module, vkspv_next(op), 3));
+    if (length && vkspv_word(op, 4) == array->copied &&
+        vkspv_opcode(vkspv_next(op)) == VKSPV_OP_ACCESS_CHAIN &&
+        vkspv_open_length(module, target) == length)
+        array->copied++;
+}
+
+static inline void vkspv_check_copies(VkspvModule *module) {
+    const VkspvId *function = vkspv_id(module, module->entry, 2);
+    for (; function; function = function->next_called)
+        for (VkspvOp op = function->op; vkspv_opcode(op) != VKSPV_OP_FUNCTION_END;
+             op = vkspv_next(op))
+            if (vkspv_opcode(op) == VKSPV_OP_COMPOSITE_EXTRACT)
+                vkspv_count_copy(module, op);
+
+    for (const VkspvId *array = module->locals; array < module->ids_end; array++) {
+        const VkspvId *length = vkspv_open_length(module, vkspv_type_of(module, array));
+        if (length && array->copied > 0 && array->copied != length->lanes[0])
+            vkspv_note(module->problem,
+                       "an array whose length comes from constant %u is copied as if that length "
+                       "were %u. Index it in place, and do not pass it to a function%s",
+                       length->origin->spec_id, array->copied,
+                       module->minor_version < 4 ? ", or compile with --target-env vulkan1.2" : "");
+    }
+}
+
+#endif
