@@ -1,24 +1,13 @@
-// What each of vksquare's choices is worth, measured through main.c's own functions.
+// The benchmark on Vulkan: the jobs of jobs.h, and those that CUDA has no twin for.
 // docs/performance.md explains the rows.
+#include "vulkan_side.h"
 
-#include "data.h"
-#include "stopwatch.h"
-#include "stream.h"
-#include "table.h"
+#include <matmul.spv.h>
 
-#include "matmul.spv.h"
-#include "scalar.spv.h"
-#include "square.spv.h"
-
-// Whoever failed has said why.
-static void must(VkResult result) {
-    if (result != VK_SUCCESS)
-        exit(1);
-}
-
-// Halves the count until the device can take it. The buffers get at most half of any heap that
-// they may come from; the small mappable window of a discrete card is not one of those.
-static uint32_t shrink_to_fit(const GpuInfo *info, const GpuShader *shader, uint32_t count) {
+// Halves the count until the device can take it. Four arrays get at most half of any heap that they
+// may come from; the small mappable window of a discrete card is not one of those.
+static uint32_t shrink_to_fit(uint32_t count, uint32_t words_per_workgroup) {
+    const GpuInfo *info = &stream.gpu.info;
     const VkPhysicalDeviceLimits *limits = &info->properties.limits;
     uint64_t largest_local = 0;
     uint64_t room = UINT64_MAX;
@@ -31,235 +20,237 @@ static uint32_t shrink_to_fit(const GpuInfo *info, const GpuShader *shader, uint
     }
     room = largest_local < room ? largest_local : room;
     while (4ULL * count > limits->maxStorageBufferRange || 4ULL * count * 4 > room / 2 ||
-           count_workgroups(shader, count) > limits->maxComputeWorkGroupCount[0])
+           count > (uint64_t)words_per_workgroup * limits->maxComputeWorkGroupCount[0])
         count /= 2;
     return count;
 }
 
-// A device, and what every measurement needs to know.
-typedef struct Subject {
-    Bench bench;
-    GpuInfo info;
-} Subject;
-
-// Opens the device for `shader` at the largest size that fits, and fills the input.
-static uint32_t open_filled(const Subject *subject, GpuShader shader, bool staged, uint32_t count,
-                            Gpu *gpu) {
-    GpuConfig config = {
-        .shader = shader,
-        .input_count = 1,
-        .capacity = shrink_to_fit(&subject->info, &shader, count),
-        .device = subject->bench.device,
-        .staged = staged,
-    };
-    must(gpu_open(gpu, &config));
-    return fill_random(gpu->input[0], config.capacity);
+// From a naive shader to the fastest, one change at a time.
+static void measure_shaders(const Bench *bench) {
+    const Kernel kernels[] = {scalar_kernel(1), scalar_kernel(128), demo_kernel(), vector_kernel()};
+    Bench fitted = *bench;
+    fitted.count = shrink_to_fit(bench->count, 1);
+    measure_kernel(&fitted, "kernel int x1 host memory", &kernels[0], ON_HOST);
+    measure_kernel(&fitted, "kernel int x1", &kernels[0], ON_DEVICE);
+    fitted.count = shrink_to_fit(bench->count, 128);
+    measure_kernel(&fitted, "kernel int x128", &kernels[1], ON_DEVICE);
+    measure_kernel(bench, "kernel demo", &kernels[2], ON_DEVICE);
+    measure_kernel(bench, "kernel ivec4 x128", &kernels[3], ON_DEVICE);
 }
 
-// The dispatch alone: the upload comes before the timed runs, and the readback after them.
-static void measure_kernel(const Subject *subject, const char *name, GpuShader shader,
-                           bool staged) {
-    Gpu gpu;
-    uint32_t seed = open_filled(subject, shader, staged, subject->bench.count, &gpu);
-    uint32_t count = gpu.config.capacity;
-    if (staged) {
-        must(begin_commands(gpu.device, &gpu.batch));
-        record_upload(gpu.batch.commands, gpu.host, gpu.local, 1);
-        must(submit_commands(gpu.device, gpu.queue, &gpu.batch));
-        must(GPU_VK_CHECK(vkWaitForFences(gpu.device, 1, &gpu.batch.fence, VK_TRUE, UINT64_MAX)));
-    }
-    Stopwatch watch;
-    must(create_stopwatch(&gpu, &watch));
-    Samples samples = {0};
-    while (wants_more(&samples, subject->bench.runs)) {
-        double ms;
-        must(time_dispatch(&gpu, &watch, count, &ms));
-        add_sample(&samples, ms);
-    }
-    must(begin_commands(gpu.device, &gpu.batch));
-    if (staged)
-        record_staged_readback(gpu.batch.commands, &gpu.local[1], &gpu.host[1]);
-    else
-        record_readback(gpu.batch.commands);
-    must(submit_commands(gpu.device, gpu.queue, &gpu.batch));
-    must(wait_for_output(gpu.device, gpu.batch.fence, &gpu.host[1]));
-    check_squares(name, gpu.output, count, seed);
-    add_row(&subject->bench, name, count, 2, watch.pool ? "device" : "host", &samples);
-    vkDestroyQueryPool(gpu.device, watch.pool, NULL);
-    gpu_close(&gpu);
-}
-
-static void time_runs(Gpu *gpu, const void *params, uint32_t runs, Samples *samples) {
-    while (wants_more(samples, runs)) {
-        double start = now_ms();
-        must(gpu_run(gpu, gpu->config.capacity, params));
-        add_sample(samples, now_ms() - start);
-    }
-}
-
-static void measure_round_trip(const Subject *subject, const char *name, bool staged) {
-    const GpuShader shader = SQUARE_SHADER;
-    Gpu gpu;
-    uint32_t seed = open_filled(subject, shader, staged, subject->bench.count, &gpu);
-    Samples samples = {0};
-    time_runs(&gpu, NULL, subject->bench.runs, &samples);
-    check_squares(name, gpu.output, gpu.config.capacity, seed);
-    add_row(&subject->bench, name, gpu.config.capacity, 2, "host", &samples);
-    gpu_close(&gpu);
-}
-
-// The flags of the first memory type that has all of `with` and none of `without`, or 0.
-static VkMemoryPropertyFlags find_flags(const GpuInfo *info, VkMemoryPropertyFlags with,
-                                        VkMemoryPropertyFlags without) {
-    for (uint32_t i = 0; i < info->memory.memoryTypeCount; i++) {
-        VkMemoryPropertyFlags flags = info->memory.memoryTypes[i].propertyFlags;
-        if ((flags & with) == with && !(flags & without))
-            return flags;
-    }
-    return 0;
-}
-
-// The CPU copies fresh results out of one kind of mapped memory. At most 16 MiB: some kinds crawl.
-static void measure_read(const Subject *subject, const char *name, VkMemoryPropertyFlags with,
+// The CPU copies fresh results out of the first mappable memory type that has all of `with` and
+// none of `without`. At most 16 MiB: some kinds crawl.
+static void measure_read(const Bench *bench, const char *name, VkMemoryPropertyFlags with,
                          VkMemoryPropertyFlags without) {
-    VkMemoryPropertyFlags flags =
-        find_flags(&subject->info, with | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT, without);
-    if (!flags) {
+    // A caller cannot choose a host array's memory. So hide the other types in the stream's private
+    // table. test_bench.py checks that this still steers the choice.
+    VkPhysicalDeviceMemoryProperties *table = &stream.gpu.info.memory;
+    const VkPhysicalDeviceMemoryProperties whole_table = *table;
+    bool is_mappable = false;
+    for (uint32_t i = 0; i < table->memoryTypeCount; i++) {
+        VkMemoryPropertyFlags *flags = &table->memoryTypes[i].propertyFlags;
+        if ((*flags & (with | without)) != with)
+            *flags = 0;
+        is_mappable = is_mappable || (*flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT);
+    }
+    const uint32_t count = bench->count < 16 * WORDS_PER_MIB ? bench->count : 16 * WORDS_PER_MIB;
+    Array output = is_mappable ? new_array(count, ON_HOST) : (Array){0};
+    *table = whole_table;
+    if (!output.data) {
         printf("%-32s (the device has no such memory)\n", name);
         return;
     }
-    const GpuShader shader = SQUARE_SHADER;
-    const uint32_t most = 16 * ELEMENTS_PER_MIB;
-    uint32_t count = subject->bench.count < most ? subject->bench.count : most;
-    Gpu gpu;
-    uint32_t seed = open_filled(subject, shader, true, count, &gpu);
-    count = gpu.config.capacity;
-
-    // No descriptor points at the staged path's host buffers, so one can be exchanged.
-    GpuBuffer *output = &gpu.host[1];
-    destroy_buffer(gpu.device, output);
-    must(create_buffer(gpu.device, &gpu.info, output->size, flags, 0, output));
-    must(check_call(vkMapMemory(gpu.device, output->memory, 0, VK_WHOLE_SIZE, 0, &gpu.output),
-                    "vkMapMemory"));
-
-    void *copy = allocate(count);
+    const Kernel square = vector_kernel();
+    Array numbers = random_array(count, ON_DEVICE);
+    uint32_t *copy = allocate_words(count);
     Samples samples = {0};
-    while (wants_more(&samples, subject->bench.runs)) {
-        must(gpu_run(&gpu, count, NULL));
+    while (wants_more(bench, &samples)) {
+        square.launch(&square, numbers, output, count);
+        wait_for_device();
         double start = now_ms();
-        memcpy(copy, gpu.output, count * sizeof(uint32_t));
+        memcpy(copy, output.data, count * sizeof *copy);
         add_sample(&samples, now_ms() - start);
     }
-    check_squares(name, copy, count, seed);
-    add_row(&subject->bench, name, count, 1, "host", &samples);
+    check_squares(name, copy, count);
+    add_row(bench, name, count, 1, &samples);
     free(copy);
-    gpu_close(&gpu);
+    free_array(numbers);
+    free_array(output);
 }
 
-static void measure_cpu(const Subject *subject, const char *name) {
-    const GpuShader shader = SQUARE_SHADER;
-    uint32_t count = shrink_to_fit(&subject->info, &shader, subject->bench.count);
-    uint32_t *input = allocate(count);
-    uint32_t *output = allocate(count);
-    uint32_t seed = fill_random(input, count);
+static void measure_cpu(const Bench *bench) {
+    const uint32_t count = bench->count;
+    uint32_t *numbers = allocate_words(count);
+    uint32_t *squares = allocate_words(count);
+    fill_random(numbers, count);
     Samples samples = {0};
-    while (wants_more(&samples, subject->bench.runs)) {
+    while (wants_more(bench, &samples)) {
         double start = now_ms();
         for (uint32_t i = 0; i < count; i++)
-            output[i] = input[i] * input[i];
+            squares[i] = numbers[i] * numbers[i];
         add_sample(&samples, now_ms() - start);
     }
-    check_squares(name, output, count, seed);
-    add_row(&subject->bench, name, count, 2, "host", &samples);
-    free(input);
-    free(output);
+    check_squares("cpu loop", squares, count);
+    add_row(bench, "cpu loop", count, 2, &samples);
+    free(numbers);
+    free(squares);
 }
 
-// Small whole numbers, so that every sum is exact in a float, in any order.
-static float matrix_element(uint32_t matrix, uint32_t index) {
-    return (float)(random_word(matrix, index) % 16);
-}
-
-static void check_product(const char *name, const float *product, uint32_t n, uint32_t seed) {
-    float *b = allocate(n * n);
-    float *sums = allocate(n);
-    for (uint32_t i = 0; i < n * n; i++)
-        b[i] = matrix_element(seed + 1, i);
-    for (size_t row = 0; row < n; row++) {
-        memset(sums, 0, n * sizeof *sums);
-        for (size_t k = 0; k < n; k++) {
-            float a = matrix_element(seed, (uint32_t)(row * n + k));
+static void check_product(const char *name, const float *a, const float *b, const float *c,
+                          uint32_t n) {
+    float *expected = allocate_words(n * n);
+    for (size_t row = 0; row < n; row++)
+        for (size_t k = 0; k < n; k++)
             for (size_t column = 0; column < n; column++)
-                sums[column] += a * b[k * n + column];
-        }
-        for (size_t column = 0; column < n; column++)
-            if (sums[column] != product[row * n + column])
-                wrong_result(name, (uint32_t)(row * n + column));
-    }
-    free(b);
-    free(sums);
+                expected[row * n + column] += a[row * n + k] * b[k * n + column];
+    check_cells(name, c, expected, n * n);
+    free(expected);
 }
 
-// A kernel that reads each input n times. A CPU, or a run at a small size, gets small matrices.
-static void measure_matmul(const Subject *subject, const char *name, bool staged) {
-    bool is_modest = subject->info.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ||
-                     subject->bench.count < 1024 * 1024;
-    uint32_t n = is_modest ? 128 : 1024;
-    GpuConfig config = {
-        .shader = MATMUL_SHADER,
-        .input_count = 2,
-        .capacity = n * n,
-        .params_size = sizeof n,
-        .device = subject->bench.device,
-        .staged = staged,
-    };
-    Gpu gpu;
-    must(gpu_open(&gpu, &config));
-    uint32_t seed = staged ? 2 : 0;
-    for (uint32_t matrix = 0; matrix < 2; matrix++)
-        for (uint32_t i = 0; i < n * n; i++)
-            ((float *)gpu.input[matrix])[i] = matrix_element(seed + matrix, i);
+// A round trip for a kernel that reads each input n times. `place` is where its arrays are.
+static void measure_product(const Bench *bench, const char *name, Place place) {
+    const GpuShader shader = MATMUL_SHADER;
+    const uint32_t n = bench->is_modest ? 64 : 1024;
+    GpuKernel *multiply = gpu_kernel(&stream, &shader, NULL, 0);
+    Array host[3];
+    GpuArray *arrays[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        host[i] = new_array(n * n, ON_HOST);
+        arrays[i] = place == ON_HOST ? host[i].handle : new_array(n * n, ON_DEVICE).handle;
+    }
+    for (uint32_t i = 0; i < 2 * n * n; i++) // small whole numbers, so that every sum is exact
+        ((float *)host[i % 2].data)[i / 2] = (float)(random_word(i) % 16);
     Samples samples = {0};
-    time_runs(&gpu, &n, subject->bench.runs, &samples);
-    check_product(name, gpu.output, n, seed);
-    add_row(&subject->bench, name, n * n, 3, "host", &samples);
-    gpu_close(&gpu);
+    while (wants_more(bench, &samples)) {
+        double start = now_ms();
+        for (uint32_t i = 0; i < 2; i++) // a copy of an array onto itself does nothing
+            gpu_copy(&stream, arrays[i], host[i].handle, arrays[i]->size);
+        gpu_launch(&stream, multiply, arrays, 3, &n, sizeof n, n, n, 1);
+        gpu_copy(&stream, host[2].handle, arrays[2], arrays[2]->size);
+        wait_for_device();
+        add_sample(&samples, now_ms() - start);
+    }
+    check_product(name, host[0].data, host[1].data, host[2].data, n);
+    add_row(bench, name, n * n, 3, &samples);
+}
+
+static void measure_shapes(const Bench *bench, uint32_t n) {
+    const VkPhysicalDeviceLimits *limits = &stream.gpu.info.properties.limits;
+    Plates job = make_plates(n, bench->is_modest ? 3 : STEPS, 1, false);
+    for (size_t i = 0; i < sizeof SHAPES / sizeof *SHAPES; i++) {
+        const uint32_t x = SHAPES[i][0], y = SHAPES[i][1];
+        if (x * y > limits->maxComputeWorkGroupInvocations ||
+            x > limits->maxComputeWorkGroupSize[0])
+            continue;
+        char name[32];
+        snprintf(name, sizeof name, "heat %u %ux%u", n, x, y);
+        job.heat = heat_kernel(x, y);
+        measure_plates(bench, name, &job, queue_plates);
+    }
+    free_plate(&job.plate);
+}
+
+static void measure_sixteen(const Bench *bench, const char *name, bool are_slices) {
+    Plates job = make_plates(SMALL_SIDE, bench->is_modest ? 1 : STEPS, MOST_PLATES, are_slices);
+    job.heat = heat_kernel(32, 4);
+    measure_plates(bench, name, &job, queue_plates);
+    free_plate(&job.plate);
+}
+
+// One launch, which waits for the last: by the host's clock around many, and by gpu_profile.
+static void compare_clocks(const Bench *bench, const char *name, const Kernel *sum, uint32_t count,
+                           uint32_t workgroups) {
+    const uint32_t repeats = bench->is_modest ? 2 : 500;
+    GpuKernel *timed = sum->handle;
+    Array numbers = random_array(count, ON_DEVICE);
+    for (uint32_t by_device = 0; by_device < 2 && gpu_profile(&stream, by_device); by_device++) {
+        Array sums = new_array(workgroups, ON_DEVICE);
+        Samples samples = {.is_by_device = by_device};
+        while (wants_more(bench, &samples)) {
+            timed->seconds = 0;
+            double start = now_ms();
+            for (uint32_t i = 0; i < repeats; i++)
+                launch_partial_sums(sum, numbers, sums);
+            wait_for_device();
+            add_sample(&samples, (by_device ? 1e3 * timed->seconds : now_ms() - start) / repeats);
+        }
+        char row[32];
+        snprintf(row, sizeof row, "%s by %s", name, by_device ? "gpu_profile" : "the host");
+        check_sum(row, sums, count);
+        add_row(bench, row, count, 1, &samples);
+    }
+    gpu_profile(&stream, false);
+    free_array(numbers);
+}
+
+static void measure_sums(const Bench *bench) {
+    bool is_wide = stream.gpu.info.properties.limits.maxComputeWorkGroupSize[0] >= 512 &&
+                   stream.gpu.info.properties.limits.maxComputeWorkGroupInvocations >= 512;
+    const uint32_t workgroups = bench->is_modest ? 64 : 16384;
+    const Kernel sum = sum_kernel(is_wide ? 512 : 128, workgroups);
+    measure_sum(bench, &sum);
+    compare_clocks(bench, "long launch", &sum, bench->count, workgroups);
+    compare_clocks(bench, "short launch", &sum, workgroups, 1);
+}
+
+// With no wait between them. A plate of one cell is all edge, so each step copies it.
+static void make_launches(uint32_t count) {
+    const Kernel heat = heat_kernel(32, 4);
+    const Array sides[] = {new_array(1, ON_DEVICE), new_array(1, ON_DEVICE)};
+    const float start = 1;
+    write_array(sides[0], &start);
+    for (uint32_t i = 0; i < count; i++)
+        heat.launch(&heat, sides[i % 2], sides[1 - i % 2], 1);
+    float cell = 0;
+    read_array(&cell, sides[1]);
+    check_cells("launches", &cell, &start, 1);
+}
+
+static void measure_all(const Bench *bench) {
+    const Kernel demo = demo_kernel(), vector = vector_kernel(), heat = heat_kernel(32, 4);
+    measure_round_trip(bench, "round trip direct", &demo, ON_HOST);
+    measure_round_trip(bench, "round trip staged", &demo, ON_DEVICE);
+    measure_round_trip(bench, "round trip ivec4", &vector, ON_HOST);
+    measure_transfers(bench, &heat);
+    if (bench->only_trips)
+        return;
+
+    measure_shaders(bench);
+    const VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    const VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    measure_read(bench, "read cached", cached, 0);
+    measure_read(bench, "read uncached", 0, cached | local);
+    measure_read(bench, "read uncached device-local", local, cached);
+    measure_cpu(bench);
+    measure_product(bench, "matrix product direct", ON_HOST);
+    measure_product(bench, "matrix product staged", ON_DEVICE);
+    measure_shapes(bench, SMALL_SIDE);
+    if (!bench->is_modest)
+        measure_shapes(bench, LARGE_SIDE);
+    measure_sums(bench);
+    measure_sixteen(bench, "plates", false);
+    measure_sixteen(bench, "sliced plates", true);
+    const Kernel plain = bodies_kernel(false), tiled = bodies_kernel(true);
+    measure_bodies(bench, "nbody example", &plain);
+    measure_bodies(bench, "nbody tiles", &tiled);
 }
 
 int main(int argc, char **argv) {
-    Subject subject = {.bench = parse_options(argc, argv)};
-    const GpuShader vector = SQUARE_SHADER;
-    const GpuShader scalar = SCALAR_SHADER;
-    GpuShader lonely = scalar;
-    lonely.workgroup_size = 1;
-
-    GpuConfig probe = {
-        .shader = vector, .input_count = 1, .capacity = 1, .device = subject.bench.device};
-    Gpu gpu;
-    must(gpu_open(&gpu, &probe));
-    subject.info = gpu.info;
-    gpu_close(&gpu);
-    begin_table(&subject.bench, subject.info.properties.deviceName);
-
-    uint32_t most = shrink_to_fit(&subject.info, &vector, subject.bench.count);
-    measure_round_trip(&subject, "round trip direct", false);
-    measure_round_trip(&subject, "round trip staged", true);
-    measure_transfers(&subject.bench, most);
-    if (subject.bench.only_trips)
-        return end_table(&subject.bench);
-
-    measure_kernel(&subject, "kernel int x1 host memory", lonely, false);
-    measure_kernel(&subject, "kernel int x1", lonely, true);
-    measure_kernel(&subject, "kernel int x128", scalar, true);
-    measure_kernel(&subject, "kernel ivec4 x128", vector, true);
-    const VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
-    const VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-    measure_read(&subject, "read cached", cached, 0);
-    measure_read(&subject, "read uncached", 0, cached | local);
-    measure_read(&subject, "read uncached device-local", local, cached);
-    measure_cpu(&subject, "cpu loop");
-    measure_matmul(&subject, "matrix product direct", false);
-    measure_matmul(&subject, "matrix product staged", true);
-    measure_stream(&subject.bench, most);
-    return end_table(&subject.bench);
+    Bench bench = parse_options(argc, argv);
+    if (gpu_connect(&stream, bench.device) != VK_SUCCESS) {
+        gpu_disconnect(&stream);
+        return 1;
+    }
+    const VkPhysicalDeviceProperties *properties = &stream.gpu.info.properties;
+    bench.is_modest =
+        properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU || bench.count < 16 * WORDS_PER_MIB;
+    bench.count = shrink_to_fit(bench.count, 4 * 128);
+    if (bench.launches > 0) {
+        make_launches(bench.launches);
+    } else {
+        begin_table(&bench, "", properties->deviceName);
+        measure_all(&bench);
+    }
+    gpu_disconnect(&stream);
+    return end_table(&bench);
 }

@@ -10,9 +10,9 @@ STEPS = [
     ("kernel int x1 host memory", "A naive shader: one int, workgroup of 1"),
     ("kernel int x1", "+ device-local memory"),
     ("kernel int x128", "+ workgroup of 128"),
-    ("kernel ivec4 x128", "+ ivec4: vksquare's staged path"),
+    ("kernel ivec4 x128", "+ four ints an invocation, as an ivec4"),
 ]
-DEMO = ("round trip direct", "The demo: ivec4, workgroup of 128, host memory")
+DEMO = ("round trip direct", "The demo: one int, workgroup of 128, host memory")
 WIDTH, LEFT, LONGEST_BAR, TOP, PITCH = 820, 370, 370, 66, 34
 TEXT, STEP, OURS, CUDA = "#1f2328", "#7f9cbd", "#2f81f7", "#5a9a1c"
 
@@ -27,7 +27,7 @@ def draw(rows: list[dict[str, str]]) -> str:
     cuda = [rate for name, rate in rates.items() if name.startswith("cuda kernel")]
     if cuda:
         bars.append((f"CUDA, the best of {len(cuda)} kernels", max(cuda), CUDA))
-    # On the direct path a round trip is the shader, and a submit and a wait that are small beside it.
+    # In host memory a round trip is the shader, and a submit and a wait that are small beside it.
     trips = [float(row["gb_per_s"]) for row in rows if row["measure"] == DEMO[0]]
     bars.append((DEMO[1], statistics.median(trips), OURS))
     scale = LONGEST_BAR / max(rate for _, rate, _ in bars)

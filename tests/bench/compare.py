@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Measure vksquare beside CUDA, or beside awk, in one run, and print the ratios."""
+"""Measure vksquare beside CUDA in one run, and print the ratios."""
 
 import argparse
 import csv
-import random
+import os
 import statistics
 import subprocess
 import sys
@@ -20,6 +20,7 @@ TURNS = 5  # of the rows that cross the bus or wait often, whose times drift
 PAIRS = [
     ("Squaring on the device, the shader alone", "kernel ivec4", "cuda kernel", 0.98),
     ("Squaring in host memory, on both sides", "round trip direct", "cuda round trip zero-copy", 0.95),
+    ("The same, with four numbers an invocation", "round trip ivec4", "cuda round trip zero-copy", 0.95),
     ("Squaring with copies, on both sides", "round trip staged", "cuda round trip copy", None),
     ("Squaring in host memory, where CUDA copies", "round trip direct", "cuda round trip copy", 1.35),
     ("The whole process for ten numbers", "process", "cuda process", 1.3),
@@ -95,70 +96,48 @@ def time_demos(programs: dict[str, Path], device: str, runs: int) -> list[Row]:
              "turn": "1"} for name, ms in medians.items()]
 
 
-def against_cuda(build: Path, table: Path | None) -> None:
+def peak_memory(program: Path, launches: int, device: str) -> Row:
+    """The peak resident size of a process that makes so many launches, and waits once."""
+    process = os.posix_spawn(program, [str(program), "--launches", str(launches)], os.environ)
+    _, status, usage = os.wait4(process, 0)
+    if status != 0:
+        sys.exit(f"{program} failed at {launches} launches")
+    mib = f"{usage.ru_maxrss / 1024:.1f}"
+    print(f"peak memory for {launches} launches: {mib} MiB")
+    return {"measure": f"peak memory for {launches} launches", "mib": mib, "gb_per_s": "",
+            "device": device, "turn": "1"}
+
+
+def measure(build: Path) -> list[Row]:
     rows: list[Row] = []
     for turn in range(1, TURNS + 1):
         rows += run_table(build / "vksquare-bench", turn) + run_table(build / "vksquare-bench-cuda", turn)
         if rows[0]["device"] != rows[-1]["device"]:
             sys.exit(f"Vulkan ran on {rows[0]['device']}, but CUDA on {rows[-1]['device']}")
-    demos = {"process": build / "vksquare", "cuda process": build / "vksquare-cuda"}
-    rows += time_demos(demos, rows[0]["device"], 21)
-    if table:
-        with table.open("w", newline="") as file:
-            writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
-            writer.writeheader()
-            writer.writerows(rows)
-
-    for name, ours, theirs, target in PAIRS:
-        found = ratios(rows, ours, theirs)
-        verdict(f"{name} {spread(found)}", statistics.median(found), target)
-
-
-def pipe(command: list[str], numbers: Path, repeats: int) -> tuple[float, int, str]:
-    """Runs cat | command | cksum. Returns the seconds, the peak memory in KiB and the checksum."""
-    script = 'set -o pipefail; cat "${@:1:$0}" | env time -f %M "${@:$0+1}" | cksum'
-    start = time.perf_counter()
-    done = subprocess.run(["bash", "-c", script, str(repeats), *[str(numbers)] * repeats, *command],
-                          check=True, capture_output=True, text=True)
-    return time.perf_counter() - start, int(done.stderr.split()[-1]), done.stdout
-
-
-def against_awk(build: Path) -> None:
-    ours = [str(build / "vksquare"), "-"]
-    subprocess.run(ours, check=True, stdin=subprocess.DEVNULL)  # names the device
-    with tempfile.TemporaryDirectory() as folder:
-        numbers = Path(folder, "numbers")
-        generator = random.Random(1)
-        numbers.write_text("".join(f"{generator.randint(-46340, 46340)}\n"
-                                   for _ in range(2_000_000)))
-        rounds = [(pipe(ours, numbers, 1), pipe(ours, numbers, 10),
-                   pipe(["awk", "{print $1*$1}"], numbers, 10)) for _ in range(3)]
-    if any(long[2] != awk[2] for _, long, awk in rounds):
-        sys.exit("vksquare and awk printed different squares")
-    seconds = []
-    for name, runs in zip(["vksquare, 2 million", "vksquare, 20 million", "awk, 20 million"],
-                          zip(*rounds)):
-        seconds.append(statistics.median(run[0] for run in runs))
-        peak = statistics.median(run[1] for run in runs) / 1024
-        print(f"{name:<22} {seconds[-1]:6.2f} s  peak memory {peak:.1f} MiB")
-    verdict("vksquare / awk", seconds[2] / seconds[1], 2.5)
+    device = rows[0]["device"]
+    rows += time_demos({"process": build / "vksquare", "cuda process": build / "vksquare-cuda"}, device, 21)
+    return rows + [peak_memory(build / "vksquare-bench", launches, device) for launches in (10**4, 10**6)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rival", choices=["cuda", "awk"])
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
-    parser.add_argument("--csv", type=Path, help="with cuda: write every row to this file")
+    parser.add_argument("--csv", type=Path, help="write every row to this file")
     options = parser.parse_args()
     try:
-        if options.rival == "cuda":
-            against_cuda(options.build.resolve(), options.csv)
-        else:
-            against_awk(options.build.resolve())
+        rows = measure(options.build.resolve())
     except FileNotFoundError as error:
         sys.exit(f"{error.filename} was not found; docs/performance.md says how to build it")
     except subprocess.CalledProcessError as error:
         sys.exit(f"{error}\n{error.stderr or ''}")
+    if options.csv:
+        with options.csv.open("w", newline="") as file:
+            writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+            writer.writeheader()
+            writer.writerows(rows)
+    for name, ours, theirs, target in PAIRS:
+        found = ratios(rows, ours, theirs)
+        verdict(f"{name} {spread(found)}", statistics.median(found), target)
 
 
 if __name__ == "__main__":

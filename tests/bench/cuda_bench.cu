@@ -1,15 +1,11 @@
-// The benchmark's CUDA twin: the same work on the same data, in several shapes, so that vksquare
-// is compared with the best of them.
+// The benchmark on CUDA: the jobs of jobs.h, each in several ways, so that vksquare is compared
+// with the best of them.
+#include <cub/device/device_reduce.cuh>
+#include <string>
 
-#include "cuda_check.h"
-#include "data.h"
-#include "stream.h"
-#include "table.h"
+#include "cuda_side.h"
 
-struct Buffers {
-    uint4 *host_in, *host_out; // pinned and mapped
-    uint4 *device_in, *device_out;
-};
+using std::to_string;
 
 // Each thread takes VECTORS uint4s, a block's width apart so that the loads stay coalesced.
 // The size is whole MiB, so it needs no bounds check.
@@ -22,98 +18,138 @@ static __global__ void square(const uint4 *__restrict__ numbers, uint4 *__restri
     }
 }
 
-template <uint32_t VECTORS>
-static void launch(const uint4 *numbers, uint4 *squares, uint32_t count, uint32_t block) {
-    square<VECTORS><<<count / 4 / VECTORS / block, block>>>(numbers, squares);
-    MUST(cudaGetLastError());
+// examples/heat/heat.comp, line for line.
+static __global__ void heat(const float *__restrict__ before, float *__restrict__ after,
+                            uint32_t n) {
+    uint32_t x = blockIdx.x * blockDim.x + threadIdx.x;
+    uint32_t y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= n || y >= n)
+        return;
+    uint32_t i = y * n + x;
+    if (x == 0 || y == 0 || x == n - 1 || y == n - 1)
+        after[i] = before[i];
+    else
+        after[i] = 0.25F * ((before[i - 1] + before[i + 1]) + (before[i - n] + before[i + n]));
 }
 
 template <uint32_t VECTORS>
-static void measure_kernel(const Bench *bench, const Buffers *buffers, uint32_t block) {
-    char name[64];
-    snprintf(name, sizeof name, "cuda kernel %u uint4 x%u", VECTORS, block);
-    size_t size = bench->count * sizeof(uint32_t);
-    uint32_t seed = fill_random(buffers->host_in, bench->count);
-    MUST(cudaMemcpy(buffers->device_in, buffers->host_in, size, cudaMemcpyHostToDevice));
-    cudaEvent_t start;
-    cudaEvent_t stop;
-    MUST(cudaEventCreate(&start));
-    MUST(cudaEventCreate(&stop));
-    Samples samples = {};
-    while (wants_more(&samples, bench->runs)) {
-        // An untimed launch keeps the device busy while the timed one is queued. Otherwise the
-        // events would include the launch's latency, which Vulkan's timestamps do not.
-        launch<VECTORS>(buffers->device_in, buffers->device_out, bench->count, block);
-        MUST(cudaEventRecord(start));
-        launch<VECTORS>(buffers->device_in, buffers->device_out, bench->count, block);
-        MUST(cudaEventRecord(stop));
-        MUST(cudaEventSynchronize(stop));
-        float ms;
-        MUST(cudaEventElapsedTime(&ms, start, stop));
-        add_sample(&samples, ms);
+static void launch_square(const Kernel *kernel, Array from, Array to, uint32_t n) {
+    square<VECTORS><<<n / 4 / VECTORS / kernel->x, kernel->x, 0, stream>>>(address<uint4>(from),
+                                                                           address<uint4>(to));
+}
+
+static void launch_heat(const Kernel *kernel, Array from, Array to, uint32_t n) {
+    dim3 block(kernel->x, kernel->y);
+    dim3 grid((n - 1) / block.x + 1, (n - 1) / block.y + 1);
+    heat<<<grid, block, 0, stream>>>(address<float>(from), address<float>(to), n);
+}
+
+static void launch_sum(const Kernel *kernel, Array from, Array to, uint32_t n) {
+    size_t size = kernel->scratch.count * sizeof(uint32_t); // CUB fails if that is too little
+    MUST(cub::DeviceReduce::Sum(kernel->scratch.handle, size, address<uint32_t>(from),
+                                address<uint32_t>(to), n, stream));
+}
+
+template <uint32_t VECTORS> static void measure_square(const Bench *bench, uint32_t block) {
+    const Kernel kernel = {launch_square<VECTORS>, block};
+    std::string name = "kernel " + to_string(VECTORS) + " uint4 x" + to_string(block);
+    measure_kernel(bench, name.c_str(), &kernel, ON_DEVICE);
+}
+
+static cudaGraphExec_t graph;
+
+// Captures the job with a branch for each stream: they fork from the first, and join it again.
+static void build_graph(const Plates *job) {
+    cudaEvent_t event;
+    MUST(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    MUST(cudaStreamBeginCapture(streams[0], cudaStreamCaptureModeGlobal));
+    MUST(cudaEventRecord(event, streams[0]));
+    for (uint32_t i = 1; i < stream_count; i++)
+        MUST(cudaStreamWaitEvent(streams[i], event));
+    queue_plates(job);
+    for (uint32_t i = 1; i < stream_count; i++) {
+        MUST(cudaEventRecord(event, streams[i]));
+        MUST(cudaStreamWaitEvent(streams[0], event));
     }
-    MUST(cudaEventDestroy(start));
-    MUST(cudaEventDestroy(stop));
-    MUST(cudaMemcpy(buffers->host_out, buffers->device_out, size, cudaMemcpyDeviceToHost));
-    check_squares(name, buffers->host_out, bench->count, seed);
-    add_row(bench, name, bench->count, 2, "device", &samples);
+    cudaGraph_t captured;
+    MUST(cudaStreamEndCapture(streams[0], &captured));
+    MUST(cudaGraphInstantiateWithFlags(&graph, captured, 0));
+    MUST(cudaGraphDestroy(captured));
+    MUST(cudaEventDestroy(event));
 }
 
-static void measure_round_trip(const Bench *bench, const Buffers *buffers, bool zero_copy,
-                               uint32_t block) {
-    char name[64];
-    snprintf(name, sizeof name, "cuda round trip %s x%u", zero_copy ? "zero-copy" : "copy", block);
-    size_t size = bench->count * sizeof(uint32_t);
-    uint32_t seed = fill_random(buffers->host_in, bench->count);
+static void measure_graph(const Bench *bench, const std::string &name, const Plates *job) {
+    build_graph(job);
+    measure_plates(bench, name.c_str(), job,
+                   [](const Plates *) { MUST(cudaGraphLaunch(graph, streams[0])); });
+    MUST(cudaGraphExecDestroy(graph));
+}
+
+static void measure_shapes(const Bench *bench, uint32_t n) {
+    Plates job = make_plates(n, STEPS, 1, false);
+    for (const uint32_t *shape : SHAPES) {
+        job.heat = {launch_heat, shape[0], shape[1]};
+        std::string sizes = to_string(n) + " " + to_string(shape[0]) + "x" + to_string(shape[1]);
+        measure_plates(bench, ("heat " + sizes).c_str(), &job, queue_plates);
+        measure_graph(bench, "graph " + sizes, &job);
+    }
+    free_plate(&job.plate);
+}
+
+static void measure_sixteen(const Bench *bench) {
+    Plates job = make_plates(SMALL_SIDE, STEPS, MOST_PLATES, false);
+    job.heat = {launch_heat, 32, 4};
+    measure_plates(bench, "plates on 1", &job, queue_plates);
+    stream_count = MOST_PLATES;
+    measure_plates(bench, "plates on 16", &job, queue_plates);
+    measure_graph(bench, "branches", &job);
     Samples samples = {};
-    while (wants_more(&samples, bench->runs)) {
+    while (wants_more(bench, &samples)) {
         double start = now_ms();
-        if (zero_copy) {
-            launch<1>(buffers->host_in, buffers->host_out, bench->count, block);
-        } else {
-            MUST(cudaMemcpyAsync(buffers->device_in, buffers->host_in, size, cudaMemcpyDefault));
-            launch<1>(buffers->device_in, buffers->device_out, bench->count, block);
-            MUST(cudaMemcpyAsync(buffers->host_out, buffers->device_out, size, cudaMemcpyDefault));
-        }
-        MUST(cudaDeviceSynchronize());
+        build_graph(&job);
         add_sample(&samples, now_ms() - start);
+        MUST(cudaGraphExecDestroy(graph));
     }
-    check_squares(name, buffers->host_out, bench->count, seed);
-    add_row(bench, name, bench->count, 2, "host", &samples);
+    add_row(bench, "building the branches", 0, 0, &samples);
+    free_plate(&job.plate);
+}
+
+static void measure_all(const Bench *bench) {
+    const Kernel narrow = {launch_square<1>, 128}, wide = {launch_square<1>, 256};
+    const Kernel step = {launch_heat, 32, 4};
+    measure_round_trip(bench, "round trip copy x256", &wide, ON_DEVICE);
+    measure_round_trip(bench, "round trip zero-copy x128", &narrow, ON_HOST);
+    measure_round_trip(bench, "round trip zero-copy x256", &wide, ON_HOST);
+    measure_transfers(bench, &step);
+    if (bench->only_trips)
+        return;
+
+    for (uint32_t block = 128; block <= 1024; block *= 2)
+        measure_square<1>(bench, block);
+    measure_square<2>(bench, 256);
+    measure_square<4>(bench, 256);
+    const Kernel sum = {launch_sum, 0, 0, nullptr, new_array(WORDS_PER_MIB, ON_DEVICE)};
+    measure_sum(bench, &sum);
+    const Kernel plain = {launch_bodies}, tiled = {launch_tiles};
+    measure_bodies(bench, "nbody example", &plain);
+    measure_bodies(bench, "nbody tiles", &tiled);
+
+    for (cudaStream_t &lane : streams) // the default stream cannot be captured in a graph
+        MUST(cudaStreamCreateWithFlags(&lane, cudaStreamNonBlocking));
+    measure_shapes(bench, SMALL_SIDE);
+    measure_shapes(bench, LARGE_SIDE);
+    measure_sixteen(bench);
 }
 
 int main(int argc, char **argv) {
     Bench bench = parse_options(argc, argv);
-    if (bench.device) {
-        fputs("choose the CUDA device with CUDA_VISIBLE_DEVICES, not --device\n", stderr);
+    if (bench.device || bench.launches) {
+        fputs("--device and --launches are for Vulkan. CUDA_VISIBLE_DEVICES picks a GPU\n", stderr);
         return 2;
     }
     cudaDeviceProp properties;
     MUST(cudaGetDeviceProperties(&properties, 0));
-    begin_table(&bench, properties.name);
-
-    size_t size = bench.count * sizeof(uint32_t);
-    Buffers buffers;
-    MUST(cudaHostAlloc(&buffers.host_in, size, cudaHostAllocMapped));
-    MUST(cudaHostAlloc(&buffers.host_out, size, cudaHostAllocMapped));
-    MUST(cudaMalloc(&buffers.device_in, size));
-    MUST(cudaMalloc(&buffers.device_out, size));
-
-    measure_round_trip(&bench, &buffers, false, 256);
-    for (uint32_t block = 128; block <= 256; block *= 2)
-        measure_round_trip(&bench, &buffers, true, block);
-    measure_transfers(&bench, bench.count);
-    if (!bench.only_trips) {
-        for (uint32_t block = 128; block <= 1024; block *= 2)
-            measure_kernel<1>(&bench, &buffers, block);
-        measure_kernel<2>(&bench, &buffers, 256);
-        measure_kernel<4>(&bench, &buffers, 256);
-        measure_stream(&bench, bench.count);
-    }
-
-    MUST(cudaFreeHost(buffers.host_in));
-    MUST(cudaFreeHost(buffers.host_out));
-    MUST(cudaFree(buffers.device_in));
-    MUST(cudaFree(buffers.device_out));
+    begin_table(&bench, "cuda ", properties.name);
+    measure_all(&bench);
     return end_table(&bench);
 }

@@ -1,9 +1,5 @@
-// The CUDA twin of the n-body step. It is compiled with -use_fast_math, the precision that GLSL
-// has.
-
-#include "bodies.h"
-#include "cuda_check.h"
-#include "stream.h"
+// The n-body kernels in CUDA. This file is compiled with -use_fast_math, the precision of GLSL.
+#include "cuda_side.h"
 
 struct alignas(16) Body {
     float4 place; // the position, and then the mass
@@ -67,33 +63,10 @@ static __global__ void step_in_tiles(const Body *__restrict__ before, Body *__re
     after[i] = body;
 }
 
-static void measure_step(const Bench *bench, const char *name, decltype(step) kernel) {
-    const size_t size = BODY_COUNT * sizeof(Body);
-    float *start = make_bodies(BODY_COUNT);
-    float *result = (float *)allocate(BODY_COUNT * BODY_WORDS);
-    Body *before;
-    Body *after;
-    MUST(cudaMalloc(&before, size));
-    MUST(cudaMalloc(&after, size));
-    MUST(cudaMemcpy(before, start, size, cudaMemcpyDefault));
-    MUST(cudaMemset(after, 0xFF, size));
-    Samples samples = {};
-    while (wants_more(&samples, bench->runs)) {
-        double began = now_ms();
-        kernel<<<BODY_COUNT / 128, 128>>>(before, after, BODY_COUNT, BODY_DT);
-        MUST(cudaDeviceSynchronize());
-        add_sample(&samples, now_ms() - began);
-    }
-    MUST(cudaMemcpy(result, after, size, cudaMemcpyDefault));
-    check_bodies(name, start, result, BODY_COUNT);
-    add_row(bench, name, BODY_COUNT * BODY_WORDS, 2, "host", &samples);
-    MUST(cudaFree(before));
-    MUST(cudaFree(after));
-    free(start);
-    free(result);
+void launch_bodies(const Kernel *, Array from, Array to, uint32_t n) {
+    step<<<n / 128, 128, 0, stream>>>(address<Body>(from), address<Body>(to), n, BODY_DT);
 }
 
-void measure_bodies(const Bench *bench) {
-    measure_step(bench, "cuda nbody example", step);
-    measure_step(bench, "cuda nbody tiles", step_in_tiles);
+void launch_tiles(const Kernel *, Array from, Array to, uint32_t n) {
+    step_in_tiles<<<n / 128, 128, 0, stream>>>(address<Body>(from), address<Body>(to), n, BODY_DT);
 }

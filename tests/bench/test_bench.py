@@ -5,6 +5,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from bench.chart import STEPS
+from bench.compare import PAIRS
 from harness import program, run, succeed
 
 
@@ -21,13 +23,16 @@ def measure(mib=1, profile=None, **options):
 class AnyDriver(unittest.TestCase):
     def test_table(self):
         rows, _ = measure()
-        self.assertLessEqual({"kernel int x1", "kernel int x128", "round trip direct", "cpu loop",
-                              "round trip staged", "matrix product staged", "heat 128 32x4", "sum",
-                              "tiny launch", "plates", "nbody tiles", "upload", "download", "small write",
-                              "middling trip", "small read", "sliced plates"}, set(rows))
+        self.assertLessEqual({name for name, _ in STEPS}, set(rows))
+        for _, ours, _, _ in PAIRS:  # compare.py times the process itself, and a small run has no large plate
+            self.assertTrue(ours in ("process", "heat 2048") or any(name.startswith(ours) for name in rows))
         row = rows["kernel ivec4 x128"]
         self.assertEqual(row["mib"], "1")
         self.assertAlmostEqual(float(row["gb_per_s"]) * float(row["median_ms"]), 2.097, places=2)
+
+    def test_launches_alone(self):
+        result = succeed([*program("vksquare-bench"), "--launches", 100])
+        self.assertEqual((result.out, result.err), ("", ""))
 
     def test_bad_options(self):
         for arguments, code in [(["--mib", "0"], 2), (["--runs", "1x"], 2), (["--runs"], 2),

@@ -1,101 +1,134 @@
-// Jobs through kernels.h whose time goes into transfers and waits.
+// Jobs whose time goes into transfers and waits. The host's bytes are in malloc's memory.
+#include "jobs.h"
 
-#include "connection.h"
-#include "everyday.h"
-#include "stream.h"
+enum { MIDDLING_SIDE = 256, LINE = 16 }; // a cache line is 16 cells
 
-#include "heat.spv.h"
-
-// Between malloc's memory and a device array.
-static void measure_large(const Bench *bench, GpuStream *stream, uint32_t count) {
-    const size_t size = count * sizeof(uint32_t);
-    GpuArray *array = gpu_device_array(stream, size);
-    void *memory = allocate(count);
-    uint32_t seed = fill_random(memory, count);
+static void measure_large(const Bench *bench) {
+    Array array = new_array(bench->count, ON_DEVICE);
+    uint32_t *words = allocate_words(bench->count);
+    fill_random(words, bench->count);
     Samples writes = {0};
-    while (wants_more(&writes, bench->runs)) {
+    while (wants_more(bench, &writes)) {
         double start = now_ms();
-        gpu_write(stream, array, memory, size);
-        wait_or_exit(stream);
+        write_array(array, words);
+        wait_for_device();
         add_sample(&writes, now_ms() - start);
     }
-    memset(memory, 0xFF, size);
+    memset(words, 0xFF, bench->count * sizeof *words);
     Samples reads = {0};
-    while (wants_more(&reads, bench->runs)) {
+    while (wants_more(bench, &reads)) {
         double start = now_ms();
-        if (gpu_read(stream, memory, array, size) != VK_SUCCESS)
-            exit(1);
+        read_array(words, array);
         add_sample(&reads, now_ms() - start);
     }
-    check_random("upload and download", memory, count, seed);
-    add_row(bench, "upload", count, 1, "host", &writes);
-    add_row(bench, "download", count, 1, "host", &reads);
-    free(memory);
-    gpu_free_array(stream, array);
+    for (uint32_t i = 0; i < bench->count; i++)
+        if (words[i] != random_word(i))
+            wrong_result("upload and download", i);
+    add_row(bench, "upload", bench->count, 1, &writes);
+    add_row(bench, "download", bench->count, 1, &reads);
+    free(words);
+    free_array(array);
 }
 
 // A plate of one cell is all edge, so a step copies it.
-static void measure_tiny_launch(const Bench *bench, GpuStream *stream) {
-    const GpuShader shader = HEAT_SHADER;
-    const uint32_t n = 1;
-    GpuKernel *kernel = gpu_kernel(stream, &shader, NULL, 0);
-    GpuArray *cells[] = {gpu_host_array(stream, sizeof(float)),
-                         gpu_host_array(stream, sizeof(float))};
-    if (!cells[0] || !cells[1])
-        exit(1);
+static void measure_tiny_launch(const Bench *bench, const Kernel *heat, uint32_t launches) {
+    Array from = new_array(1, ON_HOST);
+    Array to = new_array(1, ON_HOST);
     Samples samples = {0};
-    while (wants_more(&samples, bench->runs)) {
+    while (wants_more(bench, &samples)) {
         double start = now_ms();
-        for (uint32_t i = 1; i <= TINY_LAUNCHES; i++) {
-            *(float *)cells[0]->data = (float)i;
-            gpu_launch(stream, kernel, cells, 2, &n, sizeof n, 1, 1, 1);
-            wait_or_exit(stream);
-            if (*(const float *)cells[1]->data != (float)i)
+        for (uint32_t i = 1; i <= launches; i++) {
+            *(float *)from.data = (float)i;
+            heat->launch(heat, from, to, 1);
+            wait_for_device();
+            if (*(const float *)to.data != (float)i)
                 wrong_result("tiny launch", 0);
         }
-        add_sample(&samples, (now_ms() - start) / TINY_LAUNCHES);
+        add_sample(&samples, (now_ms() - start) / launches);
     }
-    add_row(bench, "tiny launch", 1, 2, "host", &samples);
+    add_row(bench, "tiny launch", 1, 2, &samples);
 }
 
-typedef struct Plates {
-    GpuStream *stream;
-    GpuKernel *kernel;
-    GpuArray *arrays[3]; // the third is the first again, so that either pair is a list
-} Plates;
-
-static void write_cells(void *state, uint32_t plate, uint32_t first, const float *from,
-                        uint32_t count) {
-    const Plates *plates = state;
-    GpuArray to = gpu_slice(plates->arrays[plate], first * sizeof *from, count * sizeof *from);
-    gpu_write(plates->stream, &to, from, to.size);
+// Before each step, 64 bytes of the top edge get new temperatures.
+static void measure_small_write(const Bench *bench, const Kernel *heat, uint32_t steps) {
+    Plate plate = make_plate(SMALL_SIDE, 1);
+    float *cells[] = {allocate_words(plate.cells), plate.expected};
+    memcpy(cells[0], plate.start, plate.cells * sizeof(float));
+    for (uint32_t step = 0; step < steps; step++) {
+        memcpy(cells[0] + LINE, plate.start + step, LINE * sizeof(float));
+        memcpy(cells[1] + LINE, plate.start + step, LINE * sizeof(float));
+        step_plate(cells[step % 2], cells[1 - step % 2], plate.n);
+    }
+    const Array sides[] = {new_array(plate.cells, ON_DEVICE), new_array(plate.cells, ON_DEVICE)};
+    Samples samples = {0};
+    while (wants_more(bench, &samples)) {
+        write_array(sides[0], plate.start);
+        wait_for_device();
+        double start = now_ms();
+        for (uint32_t step = 0; step < steps; step++) {
+            write_array(slice(sides[step % 2], LINE, LINE), plate.start + step);
+            heat->launch(heat, sides[step % 2], sides[1 - step % 2], plate.n);
+        }
+        read_array(cells[0], sides[1]);
+        add_sample(&samples, (now_ms() - start) / steps);
+        check_cells("small write", cells[0], plate.expected, plate.cells);
+    }
+    add_row(bench, "small write", LINE, 1, &samples);
+    free(cells[0]);
+    free_plate(&plate);
 }
 
-static void step_cells(void *state, uint32_t from_plate, uint32_t n) {
-    const Plates *plates = state;
-    gpu_launch(plates->stream, plates->kernel, &plates->arrays[from_plate], 2, &n, sizeof n, n, n,
-               1);
+// To use the result is to read one cell of each of its cache lines.
+static void measure_middling_trip(const Bench *bench, const Kernel *heat, uint32_t trips) {
+    Plate plate = make_plate(MIDDLING_SIDE, 1);
+    Array before = new_array(plate.cells, ON_DEVICE);
+    Array after = new_array(plate.cells, ON_DEVICE);
+    float *result = allocate_words(plate.cells);
+    Samples samples = {0};
+    while (wants_more(bench, &samples)) {
+        double start = now_ms();
+        for (uint32_t trip = 0; trip < trips; trip++) {
+            write_array(before, plate.start);
+            heat->launch(heat, before, after, plate.n);
+            read_array(result, after);
+            for (uint32_t i = 0; i < plate.cells; i += LINE)
+                (void)((volatile float *)result)[i];
+        }
+        add_sample(&samples, (now_ms() - start) / trips);
+    }
+    check_cells("middling trip", result, plate.expected, plate.cells);
+    add_row(bench, "middling trip", plate.cells, 1, &samples);
+    free(result);
+    free_plate(&plate);
 }
 
-static void read_cells(void *state, float *to, uint32_t plate, uint32_t first, uint32_t count) {
-    const Plates *plates = state;
-    GpuArray from = gpu_slice(plates->arrays[plate], first * sizeof *to, count * sizeof *to);
-    if (gpu_read(plates->stream, to, &from, from.size) != VK_SUCCESS)
-        exit(1);
+// After each step, the host looks at the cell in the middle.
+static void measure_small_read(const Bench *bench, const Kernel *heat, uint32_t steps) {
+    Plate plate = make_plate(SMALL_SIDE, steps);
+    const uint32_t middle = plate.n * (plate.n + 1) / 2;
+    const Array sides[] = {new_array(plate.cells, ON_DEVICE), new_array(plate.cells, ON_DEVICE)};
+    Samples samples = {0};
+    while (wants_more(bench, &samples)) {
+        write_array(sides[0], plate.start);
+        wait_for_device();
+        float cell = -1;
+        double start = now_ms();
+        for (uint32_t step = 0; step < steps; step++) {
+            heat->launch(heat, sides[step % 2], sides[1 - step % 2], plate.n);
+            read_array(&cell, slice(sides[1 - step % 2], middle, 1));
+        }
+        add_sample(&samples, (now_ms() - start) / steps);
+        check_cells("small read", &cell, &plate.expected[middle], 1);
+    }
+    add_row(bench, "small read", 1, 1, &samples);
+    free_plate(&plate);
 }
 
-void measure_transfers(const Bench *bench, uint32_t count) {
-    GpuStream stream;
-    gpu_connect(&stream, bench->device);
-    measure_large(bench, &stream, count);
-    measure_tiny_launch(bench, &stream);
-
-    const GpuShader shader = HEAT_SHADER;
-    Plates plates = {.stream = &stream, .kernel = gpu_kernel(&stream, &shader, NULL, 0)};
-    const size_t size = sizeof(float) * MIDDLING_SIDE * MIDDLING_SIDE;
-    plates.arrays[0] = plates.arrays[2] = gpu_device_array(&stream, size);
-    plates.arrays[1] = gpu_device_array(&stream, size);
-    const Side side = {"", &plates, write_cells, step_cells, read_cells};
-    measure_jobs(bench, &side, is_modest(bench, &stream));
-    gpu_disconnect(&stream);
+void measure_transfers(const Bench *bench, const Kernel *heat) {
+    const uint32_t repeats = bench->is_modest ? 3 : 101;
+    measure_large(bench);
+    measure_tiny_launch(bench, heat, repeats);
+    measure_small_write(bench, heat, bench->is_modest ? 3 : STEPS);
+    measure_middling_trip(bench, heat, repeats);
+    measure_small_read(bench, heat, repeats);
 }
