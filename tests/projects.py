@@ -6,7 +6,6 @@ VKSQUARE_CMAKE  the cmake to test, if not the one on PATH
 import os
 import shlex
 import shutil
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
@@ -14,7 +13,6 @@ from pathlib import Path
 from harness import ROOT, cache, run, succeed
 
 CMAKE = os.environ.get("VKSQUARE_CMAKE", "cmake")
-WARNINGS = "-Wall -Wpedantic -Werror"
 
 
 def embed(source, header=None, options=(), entry_point="", glslang=None):
@@ -62,32 +60,3 @@ class ProjectTest(unittest.TestCase):
 
     def make(self, *options, check=True):
         return (succeed if check else run)([CMAKE, "--build", self.build, *options])
-
-
-class RecipeTest(ProjectTest):
-    def build_projects(self, folder, names, script, optimisation="-O1"):
-        """One project holds them all, which saves CMake from looking for the compiler each time."""
-        for name in names:
-            shutil.copytree(folder / name, self.source / name)
-            subprocess.run(["sh", "-ec", script], cwd=self.source / name, check=True,
-                           env=dict(os.environ, VKSQUARE=str(ROOT)))
-        (self.source / "CMakeLists.txt").write_text(
-            "cmake_minimum_required(VERSION 3.20)\nproject(all NONE)\n"
-            + "".join(f"add_subdirectory({name})\n" for name in names))
-        self.configure("-GNinja", f"-DCMAKE_C_FLAGS={optimisation} {WARNINGS}",
-                       f"-DCMAKE_CXX_FLAGS={WARNINGS}")
-        self.make()
-
-    def check(self, name, count, profile=None):
-        result = succeed([self.build / name / name], profile=profile)
-        self.assertEqual((result.out, result.err), (f"{count} results match the CPU\n", ""))
-
-    def compiles(self, text, *options):
-        probe = self.folder / "probe.comp"
-        probe.write_text(text)
-        return run([cache("VKSQUARE_GLSLANG"), "-V", *options, probe], cwd=self.folder).code == 0
-
-    def has_hlsl(self):
-        # A probe that failed for any other reason would skip these tests for ever.
-        self.assertTrue(self.compiles("#version 450\nvoid main() {}"))
-        return self.compiles("[numthreads(1, 1, 1)] void Main() {}", "-D", "-e", "Main")
