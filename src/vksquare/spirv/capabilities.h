@@ -52,9 +52,9 @@ static inline bool vkspv_check_capability(VkspvModule *module, uint32_t number) 
     return name != NULL;
 }
 
-// Every Vulkan 1.1 device has these, or else their capabilities decide.
-static inline bool vkspv_is_plain_extension(const char *name) {
-    static const char *const names[] = {"SPV_KHR_storage_buffer_storage_class",
+static inline void vkspv_check_extension(VkspvModule *module, const char *name) {
+    // Every Vulkan 1.1 device has these, or else their capabilities decide.
+    static const char *const plain[] = {"SPV_KHR_storage_buffer_storage_class",
                                         "SPV_KHR_variable_pointers",
                                         "SPV_KHR_16bit_storage",
                                         "SPV_KHR_8bit_storage",
@@ -65,20 +65,23 @@ static inline bool vkspv_is_plain_extension(const char *name) {
                                         "SPV_EXT_shader_atomic_float_add",
                                         "SPV_EXT_shader_atomic_float16_add",
                                         "SPV_EXT_shader_atomic_float_min_max"};
-    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++)
-        if (strcmp(names[i], name) == 0)
-            return true;
-    return false;
+    for (size_t i = 0; i < sizeof plain / sizeof plain[0]; i++)
+        if (strcmp(plain[i], name) == 0)
+            return;
+    vkspv_require(module, name);
 }
 
+// Some extensions are a set of built-in functions, which glslang may import without declaring.
 static inline void vkspv_check_capabilities(VkspvModule *module) {
     uint32_t nameless = 0;
     for (VkspvOp op = module->first; op < module->code; op = vkspv_next(op)) {
         uint32_t opcode = vkspv_opcode(op);
         if (opcode == VKSPV_OP_CAPABILITY && !vkspv_check_capability(module, vkspv_word(op, 1)))
             nameless = vkspv_word(op, 1);
-        else if (opcode == VKSPV_OP_EXTENSION && !vkspv_is_plain_extension(vkspv_string(op, 1)))
-            vkspv_require(module, vkspv_string(op, 1));
+        else if (opcode == VKSPV_OP_EXTENSION)
+            vkspv_check_extension(module, vkspv_string(op, 1));
+        else if (opcode == VKSPV_OP_EXT_INST_IMPORT && strncmp(vkspv_string(op, 2), "SPV_", 4) == 0)
+            vkspv_check_extension(module, vkspv_string(op, 2));
     }
     if (nameless)
         vkspv_note(module->need, "SPIR-V capability %u, which vksquare does not switch on",

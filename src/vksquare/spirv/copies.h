@@ -15,15 +15,17 @@ static inline const VkspvId *vkspv_open_length(const VkspvModule *module, const 
     return vkspv_is(type, VKSPV_OP_TYPE_ARRAY) && length->origin ? length : NULL;
 }
 
-// Each of those copies takes the next entry out of the array, and then at once points into another
-// array of the same length. `op` is not the last instruction, as it is inside a function.
+// Each of those copies takes the next entry out of the array, converts it if it is a bool, and
+// then points into another array of the same length. An OpFunctionEnd is still to come after `op`.
 static inline void vkspv_count_copy(VkspvModule *module, VkspvOp op) {
+    VkspvOp next = vkspv_next(op);
+    if (vkspv_is_among(next, VKSPV_OP_SELECT, VKSPV_OP_NOT_EQUAL))
+        next = vkspv_next(next);
     VkspvId *array = vkspv_id(module, op, 3);
-    const VkspvId *length = vkspv_open_length(module, vkspv_type_of(module, array));
-    const VkspvId *target = vkspv_pointee(module, vkspv_id(module, vkspv_next(op), 3));
-    if (length && vkspv_word(op, 4) == array->copied &&
-        vkspv_opcode(vkspv_next(op)) == VKSPV_OP_ACCESS_CHAIN &&
-        vkspv_open_length(module, target) == length)
+    const VkspvId *from = vkspv_open_length(module, vkspv_type_of(module, array));
+    const VkspvId *to = vkspv_open_length(module, vkspv_pointee(module, vkspv_id(module, next, 3)));
+    if (vkspv_opcode(next) == VKSPV_OP_ACCESS_CHAIN && from && to &&
+        from->lanes[0] == to->lanes[0] && vkspv_word(op, 4) == array->copied)
         array->copied++;
 }
 
