@@ -1,275 +1,178 @@
-"""A pasted shader is right, or its author is told why not. The shaders are in shaders/catalogue.py."""
+"""A shader runs rightly, or its author is told why not. The shaders are in catalogue.py."""
 
-import os
 import re
 import shutil
+import struct
 import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BUILD, ROOT, cache, lines, run, succeed
-from projects import compile_c, embed
-from shaders import launches
-from shaders.catalogue import ALL, DOUBTFUL, NEWER, OPTIONAL, PADDED, RAGGED, REFUSED, RIGHT, Shader
+from harness import cache, program, run
+from shaders.case import Case, compile_all, constant
+from shaders.catalogue import ALL, NINE, OPENCL, tile
+
+RARE_FEATURES = {"float_maximum", "double_add"}  # which not every lavapipe has
+DAMAGED = "it is (cut short, or damaged|not a SPIR-V module)"
+OPCODES = {"EntryPoint": 15, "ExecutionMode": 16, "Capability": 17, "TypeVoid": 19, "TypeInt": 21,
+           "TypeArray": 28, "TypeStruct": 30, "TypePointer": 32, "TypeFunction": 33, "SpecConstant": 50,
+           "Function": 54, "FunctionEnd": 56, "FunctionCall": 57, "Variable": 59, "Load": 61, "Decorate": 71}
 
 
-def facts(header):
-    """All that the header says, but for the SPIR-V itself and what depends on the name of its file."""
-    text = header.read_text().partition("_spirv[] = {")[2].partition("};")[2]
-    return re.sub(r'\.name = .*|\. In HLSL[^"]*', "", text)
+def setUpModule():
+    global FOLDER, MODULES
+    FOLDER = Path(tempfile.mkdtemp())
+    unittest.addModuleCleanup(shutil.rmtree, FOLDER)
+    MODULES = compile_all(ALL, cache("VKSQUARE_GLSLANG"), FOLDER)
 
 
-def build_runner(name, folder, shaders):
-    """`shaders` gives the name of each one's header."""
-    includes = "".join(f'#include "{header}.spv.h"\n' for header in dict.fromkeys(shaders.values()))
-    rows = "".join(f'{{"{shader}", {header.upper()}_SHADER}},\n' for shader, header in shaders.items())
-    (folder / "shaders.h").write_text(f"{includes}static const NamedShader SHADERS[] = {{{rows}}};\n")
-    compile_c(folder / name, ROOT / f"tests/shaders/{name}.c", "-DVKSQUARE_NO_MAIN", f"-I{folder}",
-              f"-I{BUILD / 'include'}", *"-std=c99 -Wall -Wextra -Wconversion -Wpedantic -Werror".split())
+def run_lines(lines, **options):
+    """What runner.c prints for each. A validation message lands among the text of its cause."""
+    result = run(program("shader-runner"), stdin="".join(f"{line}\n" for line in lines), cwd=FOLDER,
+                 alarms=True, **options)
+    *answers, rest = re.split(r"(?m)^\.\n", result.out)
+    assert (result.code, len(answers), rest, result.err) == (0, len(lines), "", ""), (
+        f"{lines[len(answers):][:1]} {rest}\n{result}")
+    return answers
+
+
+def run_cases(names, more="", **options):
+    lines = [f"{MODULES[ALL[name].source]} {ALL[name].launch} {more}" for name in names]
+    return dict(zip(names, run_lines(lines, **options)))
+
+
+def refusal(pattern, name=""):
+    return rf"(?m)\Asays (?=.*{re.escape(name)}).*{pattern}.*\nrefused\n\Z"
 
 
 class Catalogue(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.folder = Path(tempfile.mkdtemp())
-        cls.addClassCleanup(shutil.rmtree, cls.folder)
-        cls.warnings = {}
-        for name, shader in ALL.items():
-            (cls.folder / f"{name}.comp").write_text(shader.text())
-            result = embed(cls.folder / f"{name}.comp", options=shader.options)
-            assert result.code == 0, result
-            cls.warnings[name] = " ".join(result.err.split())
-        build_runner("run_shader", cls.folder, {name: name for name in ALL})
-
-    def run_shader(self, name, *path, **options):
-        shader = ALL[name]
-        return run([self.folder / "run_shader", name, shader.inputs, shader.params, shader.capacity, *path],
-                   **options)
-
-    def check_right(self, name, *path, **options):
-        with self.subTest(name):
-            result = self.run_shader(name, *path, **options)
-            expected = lines(map(ALL[name].gives, range(ALL[name].capacity)))
-            self.assertTrue((result.code, result.out) == (0, expected), result)
-            warning = rf"vksquare: {name}\.comp: warning: .*{ALL[name].says}.*\n" if name in DOUBTFUL else ""
-            self.assertRegex(result.err, rf"\A{warning}\Z")
-
-    def check_refused(self, name, **options):
-        with self.subTest(name):
-            result = self.run_shader(name, **options)
-            self.assertEqual((result.code, result.out), (3, ""), result)
-            self.assertRegex(result.err, rf"\Avksquare: .*{ALL[name].says}.*\n\Z")
-            self.assertIn(f"{name}.comp", result.err)
-
-    def test_right(self):
-        for name in [*RIGHT, *OPTIONAL, *DOUBTFUL, *NEWER]:
-            # Validation counts shared memory that is never used, though the specification does not.
-            self.check_right(name, validate=name != "unused_declarations")
-
-    def test_buffers_hold_whole_entries(self):
-        for name in RAGGED:
-            self.check_right(name, profile="guard")
-            self.check_right(name, "staged", profile="guard")
-
-    def test_refused(self):
-        for name in REFUSED:
-            self.check_refused(name)
-
-    def test_what_the_device_lacks_is_named(self):
-        for name in OPTIONAL:
-            self.check_refused(name, profile="no-features")
-
-    def test_each_version_of_vulkan_takes_its_spirv(self):
-        self.check_right("spirv_1_5", profile="vulkan=1.2")
-        for name, vulkan, most in [("spirv_1_4", 1.1, 1.3), ("spirv_1_6", 1.2, 1.5)]:
-            self.check_refused(name, profile=f"vulkan={vulkan}")
-            self.assertIn(f"the device's Vulkan {vulkan} takes at most {most}",
-                          self.run_shader(name, profile=f"vulkan={vulkan}").err)
-
-    def test_padding_gets_a_warning(self):
-        for name, shader in ALL.items():
-            pattern = rf"{name}\.comp: .*{shader.warns}.*Use vec4" if shader.warns else r"\A\Z"
-            self.assertRegex(self.warnings[name], pattern, name)
-        self.assertEqual(sum(bool(shader.warns) for shader in PADDED.values()), 9)
-
-    def compare_facts(self, names, make_source, **options):
-        other = self.folder / "other"
-        other.mkdir(exist_ok=True)
-        for name in names:
-            result = embed(make_source(self.folder / f"{name}.comp", other), **options)
-            self.assertEqual(result.code, 0, result)
-            self.assertEqual(facts(other / f"{name}.spv.h"), facts(self.folder / f"{name}.spv.h"), name)
-
-    def test_a_module_from_glslc_gives_the_same_facts(self):
-        def precompile(source, folder):
-            module = folder / f"{source.stem}.spv"
-            succeed(["glslc", "--target-env=vulkan1.0", source, "-o", module])  # the older kind of buffer
-            return module
-
-        self.compare_facts(["plain", "doubles", "wide_entries", "uniform_block", "shared_by_size",
-                            "param_misaligned", "unused_declarations"], precompile)
-
-    def test_another_glslang_gives_the_same_facts(self):
-        other = shutil.which("glslangValidator")
-        if not other or os.path.samefile(other, cache("VKSQUARE_GLSLANG")):
-            self.skipTest("it takes a build with a second glslang, as in tests/stacks/current")
-        self.compare_facts([name for name in ALL if not ALL[name].options],
-                           lambda source, folder: Path(shutil.copy(source, folder)), glslang=other)
-
-
-class Launches(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.folder = Path(tempfile.mkdtemp())
-        cls.addClassCleanup(shutil.rmtree, cls.folder)
-        first_with_text = {}
-        cls.headers = {name: first_with_text.setdefault(launch.text(), name)
-                       for name, launch in launches.ALL.items()}
-        for name in first_with_text.values():
-            launch = launches.ALL[name]
-            source = cls.folder / f"{name}.{launch.suffix}"
-            source.write_text(launch.text())
-            if launch.suffix == "spvasm":
-                succeed(["spirv-as", "--target-env", "vulkan1.0", source, "-o", source.with_suffix(".spv")])
-                source = source.with_suffix(".spv")
-                succeed(["spirv-val", "--target-env", "vulkan1.1", source])
-            result = embed(source, options=launch.options, entry_point=launch.entry_point)
-            assert result.code == 0 and "WARNING" not in result.err, result
-        build_runner("run_kernel", cls.folder, cls.headers)
-
-    def launch(self, name, **options):
-        return run([self.folder / "run_kernel", name, *launches.ALL[name].arguments.split()], **options)
+    def check(self, name, answer):
+        case = ALL[name]
+        if isinstance(case.outcome, str):
+            self.assertRegex(answer, refusal(case.outcome, MODULES[case.source]))
+        else:
+            words = "".join(f" {word}" for word in case.outcome)
+            self.assertRegex(answer, rf"\Auses {case.uses or '.*'}\ngives{words}\n\Z")
 
     def test_each(self):
-        lacking = []
-        for name, launch in launches.ALL.items():
+        answers = run_cases([name for name in ALL if name != "shared_of_another_kernel"])
+        # Validation counts the shared memory of all the kernels in a module.
+        answers |= run_cases(["shared_of_another_kernel"], validate=False)
+        for name, answer in answers.items():
             with self.subTest(name):
-                result = self.launch(name)
-                if launch.needs and re.search(f"needs ({launch.needs}), which the device lacks", result.err):
-                    lacking.append(name)
-                    continue
-                self.assertEqual((result.code, result.out),
-                                 (3, "") if launch.gives is None else (0, lines(launch.gives)), result)
-                said = rf"vksquare: (?=.*{self.headers[name]}\.).*{launch.says}.*\n" if launch.says else ""
-                self.assertRegex(result.err, rf"\A{said}\Z")
-        print("This device lacks what these need:", lacking)
-        self.assertLessEqual(set(lacking), {"float_maximum", "double_add"})
+                if name not in RARE_FEATURES or f"{ALL[name].needs}, which the device lacks" not in answer:
+                    self.check(name, answer)
+        # gpu_supports says no to what the device lacks, and to nothing that another launch might mend.
+        for name, said in run_cases(list(ALL), "?").items():
+            if re.search("no entry point|no compute shader", answers[name]):
+                self.assertEqual(said, answers[name].replace("refused", "unsupported"), name)
+            else:
+                self.assertEqual(said, "unsupported\n" if " needs " in answers[name] else "supported\n", name)
 
     def test_what_the_device_lacks_is_named(self):
-        for name, launch in launches.ALL.items():
-            if launch.needs:
-                result = self.launch(name, profile="no-features")
-                self.assertEqual((result.code, result.out), (3, ""), result)
-                self.assertRegex(result.err, f"needs ({launch.needs}), which the device lacks")
+        needy = {name: case for name, case in ALL.items() if case.needs}
+        for (name, case), answer in zip(needy.items(), run_lines(
+                [f"{MODULES[case.source]} {case.launch} f{case.needs}" for case in needy.values()])):
+            self.assertRegex(answer, refusal(f"needs {case.needs}, which the device lacks"), name)
 
-    def test_each_kind_of_float_atomic_is_asked_for_alone(self):
-        for name in ["add_in_buffer", "add_in_shared", "float_maximum", "float_exchange"]:
-            self.assertIn(f'_features[] = {{"{launches.ALL[name].needs}", NULL}}',
-                          facts(self.folder / f"{name}.spv.h"))
-        self.assertIn('{"shaderSharedFloat32AtomicAdd", "shaderBufferFloat32AtomicAdd", NULL}',
-                      facts(self.folder / "add_in_both.spv.h"))
+    def test_the_others_need_nothing_optional(self):
+        names = [name for name, case in ALL.items() if case.needs or not isinstance(case.outcome, str)]
+        for name, said in run_cases(names, "? fscalarBlockLayout", profile="no-features").items():
+            self.assertEqual(said, "unsupported\n" if ALL[name].needs else "supported\n", name)
 
-    def test_a_pointer_that_cannot_be_followed_counts_as_read_and_written(self):
-        self.assertEqual(re.findall(r"BUFFER, true, (.*)}", facts(self.folder / "opencl.spv.h")),
-                         ["true, true", "true, true", "false, true"])
+    def test_each_version_of_vulkan_takes_its_spirv(self):
+        for vulkan, taken, most, refused, version in [(1.1, "plain", 1.3, "spirv1.4", 1.4),
+                                                      (1.2, "vulkan1.2", 1.5, "vulkan1.3", 1.6)]:
+            answers = run_cases([taken, refused], profile=f"vulkan={vulkan}")
+            self.check(taken, answers[taken])
+            self.assertRegex(answers[refused], refusal(
+                f"needs SPIR-V {version}, but the device's Vulkan {vulkan} takes at most {most}"))
+
+    def test_formulas_come_out_as_the_driver_has_them(self):
+        """Each is the length of a shared array, which a refusal then tells. The driver runs the same one."""
+        formulas = ["A + B", "A - B", "A * B", "A / B", "A % 5", "-A", "~A", "A & B", "A | B", "A ^ B",
+                    "A << 3", "A >> 1", "int(U / 7)", "int(U % 7)", "int(U >> 28)", "A < B ? 3 : 5",
+                    *(f"int({x} {sign} {y})" for sign in ["<", "<=", ">", ">=", "==", "!="]
+                      for x, y in [("A", "B"), ("U", "9u")]),
+                    *(f"int(A < 0 {sign} B < 0)" for sign in ["&&", "||", "==", "!="]), "int(!(A < 0))"]
+        declarations = "".join([constant(1, "int A = 1"), constant(2, "int B = 1"), constant(3, "uint U = 1"),
+                                constant(4, "int WHICH = 0"), constant(5, "int MORE = 0")])
+        chosen = " + ".join(f"(WHICH == {n} ? {formula} : 0)" for n, formula in enumerate(formulas))
+        source = tile(declarations, f"(({chosen}) & 1023) + 1 + MORE")
+        compile_all({"formulas": Case(source, "", "")}, cache("VKSQUARE_GLSLANG"), FOLDER)
+        jobs = [f"formulas.spv 1 a4 c1={a} c2={b} c3={u} c4={n}" for n in range(len(formulas))
+                for a, b, u in [(-23, 4, 4000000000), (9, 9, 9)]]
+        answers = run_lines([*jobs, *(f"{job} c5=1000000" for job in jobs)], validate=False)
+        for job, ran, refused in zip(jobs, answers, answers[len(jobs):]):
+            self.assertRegex(refused, refusal(f"but {4 * (int(ran.split()[-1]) + 1000000)} is needed"), job)
 
 
-class Modules(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(tempfile.mkdtemp())
-        self.addCleanup(shutil.rmtree, self.folder)
+def op(name, *operands):
+    return struct.pack(f"<{len(operands) + 1}I", (len(operands) + 1) << 16 | OPCODES[name], *operands)
 
-    def module(self, name, text, *options):
-        (self.folder / name).write_text(text)
-        succeed(["glslc", *options, self.folder / name, "-o", self.folder / "k.spv"])
-        return self.folder / "k.spv"
 
-    def check_stops(self, source, message, **options):
-        result = embed(source, **options)
-        self.assertNotEqual(result.code, 0)
-        self.assertIn(message, " ".join(result.err.split()))
-        self.assertFalse((self.folder / "k.spv.h").exists())
+class BadInput(unittest.TestCase):
+    def check_refused(self, jobs):
+        """By gpu_kernel and by gpu_supports, with the same message."""
+        answers = run_lines([f"{job} {ask}" for job in jobs for ask in ["", "?"]])
+        for (job, pattern), made, asked in zip(jobs.items(), answers[::2], answers[1::2]):
+            self.assertRegex(made, refusal(pattern), job)
+            self.assertRegex(asked, refusal(pattern).replace("refused", "unsupported"), job)
 
-    def test_what_nothing_could_run_stops_the_build(self):
-        module = self.module("k.comp", Shader().text())
-        self.check_stops(module, "has no function Main: name one with ENTRY_POINT (main)", entry_point="Main")
-        whole = module.read_bytes()
-        for damaged, message in [(b"", "not a SPIR-V"), (b"text" * 9, "not a SPIR-V"),
-                                 (whole[:-1], "not a SPIR-V"),
-                                 (whole[:-4], "cut short"), (whole[:40], "cut short"),
-                                 (whole[:20] + bytes(8) + whole[20:], "damaged")]:
-            module.write_bytes(damaged)
-            self.check_stops(module, message)
-        self.check_stops(self.module("k.frag", "#version 450\nvoid main() {}"), "not a compute shader")
+    def write(self, name, data):
+        (FOLDER / name).write_bytes(data)
+        return f"{name} 1 a4"
 
-    def test_a_compiler_that_crashes(self):
-        (self.folder / "k.comp").write_text(Shader().text())
-        (self.folder / "glslang").write_text("#!/bin/sh\nkill -SEGV $$\n")
-        (self.folder / "glslang").chmod(0o755)
-        result = embed(self.folder / "k.comp", glslang=self.folder / "glslang")
-        self.assertRegex(result.err, r"(?s)\ACMake Error.*with:\s+Segmentation\s+fault")
+    def test_null(self):
+        job = f"{MODULES[NINE]} 1 a4"
+        self.check_refused({f"{job} 0shader": "the shader is NULL", f"{job} 0spirv": "its spirv is NULL",
+                            f"{job} 0spirv 0name": "the shader: its spirv is NULL"})
+        constants, arrays, unneeded = run_lines([f"{job} c1=1 0constants", f"{job} 0arrays",
+                                                 f"{job} 0constants 0name"])
+        self.assertRegex(constants, refusal("the list of constants is NULL, but its count is 1"))
+        self.assertRegex(arrays, refusal("the list of arrays is NULL, but its count is 1"))
+        self.assertEqual(unneeded, "uses w\ngives 9\n")
 
-    def test_glslangs_warnings_are_passed_on(self):
-        hlsl = (ROOT / "examples/hlsl/square.hlsl").read_text()
-        unknown = "\ufeff#version 450\n#extension GL_EXT_a : enable\n#extension GL_EXT_b : enable\n"
-        for name, text, warnings in [
-            ("k.hlsl", hlsl, []),
-            ("k.hlsl", hlsl.replace("numthreads", "numthread"), ["'numthread' : unrecognized attribute"]),
-            ("k.comp", unknown + "void main() {}", ["supported: GL_EXT_a", "supported: GL_EXT_b"]),
-        ]:
-            source = self.folder / name
-            source.write_text(text)
-            result = embed(source, entry_point="Main")
-            whole = "".join(rf" +WARNING: {source}:\d+: .*{warning} *\n" for warning in warnings)
-            self.assertEqual(result.code, 0, result)
-            self.assertRegex(result.err, rf"\ACMake Warning.*\n.*\n{whole}Call" if warnings else r"\A\Z")
+    def test_what_is_not_a_module(self):
+        whole = (FOLDER / MODULES[NINE]).read_bytes()
+        self.check_refused({
+            self.write("text", NINE.text.encode()): "not a SPIR-V module. Compile the shader first",
+            self.write("version_2", whole[:6] + b"\2" + whole[7:]): "not a SPIR-V module",
+            self.write("no_length", whole[:20] + bytes(8) + whole[20:]): "damaged",
+            self.write("low_bound", whole[:12] + struct.pack("<I", 5) + whole[16:]): "damaged",
+            self.write("high_bound", whole[:12] + struct.pack("<I", 1 << 22) + whole[16:]): "damaged",
+            self.write("one_byte_more", whole + b"\0"): "damaged"})
 
-    def test_a_length_that_cannot_be_followed_is_told(self):
-        length = ("%other_size = OpSpecConstantOp %uint3 CompositeInsert %tile_length %size 0\n"
-                  "%length = OpSpecConstantOp %uint CompositeExtract %other_size 0\n"
-                  "%Tile = OpTypeArray %uint %length")
-        source = self.folder / "k.spvasm"
-        source.write_text(launches.OPENCL.replace("%Tile = OpTypeArray %uint %tile_length", length))
-        succeed(["spirv-as", "--target-env", "vulkan1.0", source, "-o", self.folder / "k.spv"])
-        for entry_point, count in [("scale", 1), ("clear", 0)]:  # which does not use the array
-            result = embed(self.folder / "k.spv", entry_point=entry_point)
-            told = " ".join(result.err.split()).count("a formula that the build cannot follow")
-            self.assertEqual((result.code, told), (0, count), result)
+    def test_a_module_cut_anywhere(self):
+        """One has a function that is only called, and the other a second entry point."""
+        jobs = {}
+        for name in ["in_a_function", "opencl"]:
+            whole = (FOLDER / MODULES[ALL[name].source]).read_bytes()
+            end = whole.rindex(op("FunctionEnd")) + 4  # notes for tools may follow, and be left off
+            jobs |= {self.write(f"{name}_{size}", whole[:size]) + " escale" * (ALL[name].source == OPENCL):
+                     DAMAGED for size in [*range(0, end, 4), end - 1]}
+        self.check_refused(jobs)
 
-    def test_the_only_entry_point_needs_no_naming(self):
-        text = (ROOT / "examples/hlsl/square.hlsl").read_text()
-        self.assertEqual(embed(self.module("k.hlsl", text, "-fshader-stage=comp",
-                                           "-fentry-point=Main")).code, 0)
-        found = facts(self.folder / "k.spv.h")
-        self.assertIn("binding 0 (numbers, read-only), binding 1 (squares, written)", found)
-        self.assertRegex(found, r'(?s)entry_point = "Main".*workgroup_size = 64')
+    def test_the_limit_on_size(self):
+        whole = (FOLDER / MODULES[NINE]).read_bytes()
+        self.check_refused({self.write("largest", whole.ljust(64 << 20, b"\0")): "damaged",
+                            self.write("too_large", whole.ljust((64 << 20) + 4, b"\0")): "over 64 MiB"})
 
-    def test_large_shader_with_debug_information(self):
-        table = f"const uint TABLE[99] = uint[99]({', '.join(map(str, range(99)))});"
-        steps = "".join(f"x = x * {n} + a[(i + {n}) % count] + TABLE[x % 99];\n" for n in range(1000))
-        shader = Shader(more=table, push="layout(push_constant) uniform P { uint count; uint last; };",
-                        body=f"uint x = 0; {steps} r[i] = x + last;")
-        self.assertEqual(embed(self.module("k.comp", shader.text(), "-g")).code, 0)
-        found = facts(self.folder / "k.spv.h")
-        self.assertRegex(found, r"(?s) 0, 8, 8, 0, NULL};.*input_count = 1,")  # the sizes of the push block
-
-    def test_the_header_grows_no_faster_than_the_module(self):
-        def header_size(depth):
-            constants = "".join(f"const uint k{n + 1} = k{n} ^ (k{n} >> 3);" for n in range(4 * depth))
-            structs = "".join(f"struct S{n + 1} {{ S{n} a; uint between[N]; S{n} b; }};"
-                              for n in range(depth))
-            shader = Shader(more=f"layout(constant_id = 1) const uint N = 1; const uint k0 = N + 0;"
-                                 f"{constants} struct S0 {{ uint x[k{4 * depth}]; }};"
-                                 f"{structs} shared S{depth} s;",
-                            first="s.between[0] = 1;")
-            (self.folder / "k.comp").write_text(shader.text())
-            self.assertEqual(embed(self.folder / "k.comp").code, 0)
-            return len(facts(self.folder / "k.spv.h"))
-
-        self.assertLess(header_size(12), 2 * header_size(6))
-
-    def test_a_name_stays_text(self):
-        source = self.folder / 'a"b??!.comp'
-        source.write_text(Shader().text())
-        self.assertEqual(embed(source, self.folder / "k.spv.h").code, 0)
-        self.assertIn(r'.name = "a\"b\?\?!.comp (k)"', (self.folder / "k.spv.h").read_text())
+    def test_extreme_shapes_are_read(self):
+        """A reader that recursed would crash on these, and one that searched would take minutes."""
+        void, uint, two, prototype, pointer, shared, top = 1, 2, 3, 4, 5, 6, (1 << 22) - 2
+        structs, functions = range(100, 100000), range(100000, 200000)
+        module = [struct.pack("<5I", 0x07230203, 0x10300, 0, top + 1, 0), op("Capability", 1)]
+        module += [op("EntryPoint", 5, f, f & 0xFFFF) for f in functions]  # with names of two bytes
+        module += [op("EntryPoint", 5, functions[0], *struct.unpack("<2I", b"main\0\0\0\0")),
+                   op("ExecutionMode", functions[0], 17, 1, 1, 1), op("Decorate", two, 1, 0),
+                   op("TypeVoid", void), op("TypeInt", uint, 32, 0), op("SpecConstant", uint, two, 2),
+                   op("TypeFunction", prototype, void), op("TypeArray", 99, uint, two),
+                   op("TypeStruct", top, *[99] * 65000)]
+        module += [op("TypeStruct", s, s - 1, s - 1) for s in structs]  # each holds the last one twice
+        module += [op("TypePointer", pointer, 4, structs[-1]), op("Variable", pointer, shared, 4)]
+        for f in functions:  # each calls the next, and only the last touches the shared memory
+            work = (op("FunctionCall", void, f + 100000, f + 1) if f + 1 in functions
+                    else op("Load", structs[-1], f + 100000, shared))
+            module += [op("Function", void, f, 0, prototype), work, op("FunctionEnd")]
+        self.assertRegex(*run_lines([self.write("extreme", b"".join(module))]),
+                         refusal("maxComputeSharedMemorySize"))
