@@ -33,8 +33,8 @@ class ThreeFiles(ProjectTest):
         script = re.search(r"(?s)```sh\n(.*?)```", (ROOT / "docs/reuse.md").read_text())[1]
         self.paste_in_a_clone(script.replace("glslangValidator", f'"{cache("VKSQUARE_GLSLANG")}"'))
         walk = self.folder / "walk"
-        succeed(["c++", "-std=c++20", "-Wall", "-Werror", "-I.", "-xc++", "walk.c", "-o", "walk++", "-lvulkan"],
-                cwd=walk)
+        succeed(["c++", "-std=c++20", "-Wall", "-Werror", "-I.", "-xc++", "walk.c", "-o", "walk++",
+                 "-lvulkan"], cwd=walk)
         for name in ["walk", "walk++"]:
             self.assertEqual(succeed([walk / name]).out, "16 9 144\n")
 
