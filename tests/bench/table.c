@@ -22,13 +22,22 @@ double now_ms(void) {
 #endif
 }
 
-// A slow measurement stops early, once it has had three runs and two seconds.
-bool wants_more(const Bench *bench, const Samples *samples) {
-    bool had_enough = samples->count >= WARM_UPS + 3 && samples->total_ms > 2000;
-    return samples->count < WARM_UPS + bench->runs && !had_enough;
+// Runs count only after a warm-up. A GPU lowers its clock while the host prepares a job, and an
+// H100 takes a third of a second of work to raise it again. A slow measurement stops early, once it
+// has had three runs and two seconds.
+bool wants_more(const Bench *bench, Samples *samples) {
+    if (!samples->has_begun)
+        samples->began_ms = now_ms();
+    else if (bench->is_modest || now_ms() - samples->began_ms > 500)
+        samples->is_warm = true;
+    samples->has_begun = true;
+    bool had_enough = samples->count >= 3 && samples->total_ms > 2000;
+    return samples->count < bench->runs && !had_enough;
 }
 
 void add_sample(Samples *samples, double ms) {
+    if (!samples->is_warm)
+        return;
     samples->ms[samples->count++] = ms;
     samples->total_ms += ms;
 }
@@ -38,8 +47,8 @@ static int compare_doubles(const void *a, const void *b) {
 }
 
 static double median_ms(Samples *samples) {
-    double *ms = samples->ms + WARM_UPS;
-    uint32_t count = samples->count - WARM_UPS;
+    double *ms = samples->ms;
+    uint32_t count = samples->count;
     qsort(ms, count, sizeof *ms, compare_doubles);
     return (ms[(count - 1) / 2] + ms[count / 2]) / 2;
 }

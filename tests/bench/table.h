@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { WORDS_PER_MIB = 1 << 18, WARM_UPS = 1, MAX_RUNS = 1000 };
+enum { WORDS_PER_MIB = 1 << 18, MAX_RUNS = 1000 };
 
 typedef struct Bench {
     uint32_t count; // the words of 32 bits in a large array
@@ -20,14 +20,14 @@ typedef struct Bench {
 } Bench;
 
 typedef struct Samples {
-    uint32_t count; // warm-ups included
-    bool is_by_device;
-    double total_ms;
-    double ms[WARM_UPS + MAX_RUNS];
+    bool has_begun, is_warm, is_by_device;
+    double began_ms, total_ms;
+    uint32_t count;
+    double ms[MAX_RUNS];
 } Samples;
 
 double now_ms(void);
-bool wants_more(const Bench *bench, const Samples *samples);
+bool wants_more(const Bench *bench, Samples *samples); // ask before each run
 void add_sample(Samples *samples, double ms);
 
 Bench parse_options(int argc, char **argv);
