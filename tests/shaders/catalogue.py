@@ -330,11 +330,16 @@ WORKGROUPS = {
     "two_equal_defaults": Case(counted(constant(1, "uint WIDTH = 4") +
                                        size("local_size_x = 4, local_size_x_id = 1"), BY_WIDTH),
                                "8 a32", [7] * 8),
+    "size_by_a_formula": Case(
+        opencl_with({"%size = OpSpecConstantComposite %uint3 %size_x %size_y %size_z":
+                     "%half = OpSpecConstantComposite %uint3 %size_x %size_y %size_z "
+                     "%size = OpSpecConstantOp %uint3 IAdd %half %half"}),
+        SCALE[0], "its workgroup's size is missing, or cannot be worked out"),
     "linked_with_two_sizes": Case(linked(counted(size("local_size_x = 2"))), "1 a4", TWO_SIZES),
     "linked_with_an_open_size": Case(linked(counted(OPEN), counted(size("local_size_x = 1"))), "1 eother a4",
                                      TWO_SIZES),
-    "linked_with_hlsl": Case(linked(hlsl("RWStructuredBuffer<int> o;", "o[id.x] = 7;", 2)), "2 eother a8",
-                             TWO_SIZES),
+    "linked_with_hlsl": Case(linked(hlsl("RWStructuredBuffer<int> o;", "o[id.x] = 7;", 2,
+                                         entry_point="other")), "2 eother a8", TWO_SIZES),
     "linked_with_one_size": Case(linked(WIDE_KERNEL), "1 eother a4", [8]),
 
     "much_shared": Case(counted("shared vec3 t[40000]; shared float u[1];", "t[i] = vec3(u[0]);"), "1 a4",
@@ -439,6 +444,8 @@ LAYOUTS = {
         "std430_uniform_array": (laid_out("std430", "uniform", "uint a[4];", "o[0] = a[2];"), 2),
         "std430_uniform_after_a_struct": (laid_out("std430", "uniform", "S s; uint a;", "o[0] = a;"), 1),
     }.items()},
+    "straddling_doubles": Case(laid_out("scalar", "buffer", "double a; dvec3 b;"), "1 - a4", [9],
+                               "scalarBlockLayout"),
     **{name: Case(source, "1 a144 a4", [result]) for name, (source, result) in {
         "std430_buffer_after_a_struct": (laid_out("std430", "buffer", "S s; uint a;", "o[0] = a;"), 1),
         "std140_uniform_after_a_struct": (laid_out("std140", "uniform", "S s; uint a;", "o[0] = a;"), 4),

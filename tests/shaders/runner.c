@@ -10,6 +10,15 @@
 //
 // For each it prints the library's messages, what came of it, and a line with a full stop.
 
+#include <vulkan/vulkan.h>
+
+// Validation does not notice if what a shader only lists is left unbound, so it is counted here.
+static uint32_t buffers_bound, bytes_pushed;
+#define vkUpdateDescriptorSets(device, count, ...)                                                 \
+    (buffers_bound += (count), vkUpdateDescriptorSets(device, count, __VA_ARGS__))
+#define vkCmdPushConstants(commands, layout, stages, offset, size, values)                         \
+    (bytes_pushed += (size), vkCmdPushConstants(commands, layout, stages, offset, size, values))
+
 #define VKSQUARE_LOG(result, text) printf("says %s\n", text)
 #include "vksquare/kernels.h"
 
@@ -89,6 +98,7 @@ static void *unless_null(const Job *job, const char *what, const void *pointer) 
 
 // Prints which bindings the kernel takes as read or written, and the words of the last array.
 static void launch(GpuStream *stream, const Job *job, GpuKernel *kernel) {
+    buffers_bound = bytes_pushed = 0;
     gpu_launch(stream, kernel, unless_null(job, "arrays", job->arrays), job->array_count,
                job->push_count ? job->push : NULL, job->push_count * sizeof job->push[0],
                job->invocations, 1, 1);
@@ -106,7 +116,7 @@ static void launch(GpuStream *stream, const Job *job, GpuKernel *kernel) {
         const VkspvBinding *binding = &kernel->shader.bindings[i];
         putchar(binding->is_written ? 'w' : (binding->views ? 'r' : '-'));
     }
-    printf("\ngives");
+    printf(", binds %u, pushes %u\ngives", buffers_bound, bytes_pushed);
     for (size_t i = 0; last && i < last->size / 4; i++)
         printf(" %u", words[i]);
     putchar('\n');

@@ -51,7 +51,7 @@ class Catalogue(unittest.TestCase):
             self.assertRegex(answer, refusal(case.outcome, MODULES[case.source]))
         else:
             words = "".join(f" {word}" for word in case.outcome)
-            self.assertRegex(answer, rf"\Auses {case.uses or '.*'}\ngives{words}\n\Z")
+            self.assertRegex(answer, rf"\Auses {case.uses or '.*'},.*\ngives{words}\n\Z")
 
     def test_each(self):
         answers = run_cases([name for name in ALL if name != "shared_of_another_kernel"])
@@ -78,6 +78,11 @@ class Catalogue(unittest.TestCase):
         names = [name for name, case in ALL.items() if case.needs or not isinstance(case.outcome, str)]
         for name, said in run_cases(names, "? fscalarBlockLayout", profile="no-features").items():
             self.assertEqual(said, "unsupported\n" if ALL[name].needs else "supported\n", name)
+
+    def test_what_is_only_listed_is_bound_and_pushed(self):
+        answers = run_cases(["listed_get_nothing", "unused_declarations"], profile="vulkan=1.2")
+        self.assertEqual(list(answers.values()), ["uses --w-, binds 4, pushes 128\ngives 9\n",
+                                                  "uses w-------, binds 1, pushes 0\ngives 9\n"])
 
     def test_each_version_of_vulkan_takes_its_spirv(self):
         for vulkan, taken, most, refused, version in [(1.1, "plain", 1.3, "spirv1.4", 1.4),
@@ -130,7 +135,7 @@ class BadInput(unittest.TestCase):
                                                  f"{job} 0constants 0name"])
         self.assertRegex(constants, refusal("the list of constants is NULL, but its count is 1"))
         self.assertRegex(arrays, refusal("the list of arrays is NULL, but its count is 1"))
-        self.assertEqual(unneeded, "uses w\ngives 9\n")
+        self.assertEqual(unneeded, "uses w, binds 1, pushes 0\ngives 9\n")
 
     def test_what_is_not_a_module(self):
         whole = (FOLDER / MODULES[NINE]).read_bytes()

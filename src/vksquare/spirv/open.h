@@ -1,5 +1,4 @@
-// Opens a module: cuts it into instructions, notes what each id stands for, and finds the entry
-// point.
+// Cuts a module into instructions, notes what each id stands for, and finds the entry point.
 #ifndef VKSQUARE_SPIRV_OPEN_H
 #define VKSQUARE_SPIRV_OPEN_H
 

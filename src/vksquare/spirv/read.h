@@ -31,8 +31,7 @@ static inline bool vkspv_run_steps(VkspvModule *module, const VkspvRequest *requ
     vkspv_read_decorations(module);
     vkspv_read_uses(module);
 
-    // The defaults decide whether we choose the workgroup's size, and any length may depend on
-    // that.
+    // The defaults decide whether we choose the workgroup's size, which a length may depend on.
     vkspv_read_constants(module, NULL);
     vkspv_choose_workgroup(module, settings);
     vkspv_read_constants(module, settings);

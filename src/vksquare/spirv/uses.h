@@ -1,6 +1,5 @@
 // Which global variables the entry point uses, and which of them it may write. That decides where
-// barriers go. A `readonly` cannot be trusted for it: glslang's HLSL lets a shader write through
-// one.
+// barriers go. A read-only mark cannot be trusted: glslang's HLSL lets a shader write through it.
 #ifndef VKSQUARE_SPIRV_USES_H
 #define VKSQUARE_SPIRV_USES_H
 

@@ -27,8 +27,11 @@ static inline VkspvOp vkspv_size_source(const VkspvModule *module) {
     return module->workgroup_size ? module->workgroup_size : vkspv_size_mode(module);
 }
 
-// The size along one axis, as a constant even where the instruction has a plain number.
+// The size along one axis, as a constant even where the instruction has a plain number. A formula
+// for the whole vector has no word for an axis, and gives the blank.
 static inline VkspvId vkspv_side(const VkspvModule *module, VkspvOp source, uint32_t axis) {
+    if (vkspv_opcode(source) == VKSPV_OP_SPEC_CONSTANT_OP)
+        return module->ids[0];
     if (vkspv_opcode(source) != VKSPV_OP_EXECUTION_MODE)
         return *vkspv_id(module, source, 3 + axis);
     VkspvId number = module->ids[0];
