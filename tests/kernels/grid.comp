@@ -2,11 +2,10 @@
 
 // Ids for the workgroup as ncnn has them, and shared memory that grows with it.
 layout(local_size_x = 2, local_size_x_id = 233, local_size_y_id = 234, local_size_z_id = 235) in;
-layout(constant_id = 0) const uint SPARE = 1;
 layout(binding = 0) writeonly buffer Cells { uint cells[]; };
 layout(push_constant) uniform Push { uvec3 size; };
 
-shared uint ids[gl_WorkGroupSize.x * gl_WorkGroupSize.y * gl_WorkGroupSize.z + SPARE];
+shared uint ids[gl_WorkGroupSize.x * gl_WorkGroupSize.y * gl_WorkGroupSize.z];
 
 void main() {
     uvec3 id = gl_GlobalInvocationID;

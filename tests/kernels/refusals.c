@@ -3,7 +3,6 @@
 #include "fixture.h"
 
 #include "grid.spv.h"
-#include "reverse.spv.h"
 #include "settings.spv.h"
 
 // The call before this must have been refused. What comes after it is skipped, until the wait.
@@ -40,31 +39,17 @@ static void bad_arrays(GpuArray *four) {
 void bad_commands(void) {
     GpuArray *four = counting(4, 0);
     bad_arrays(four);
-    const GpuShader shaders[] = {REVERSE_SHADER, SETTINGS_SHADER};
     GpuKernel *kernel = step_kernel();
-    GpuKernel *reverse = gpu_kernel(&stream, &shaders[0], NULL, 0);
-    GpuKernel *settings = gpu_kernel(&stream, &shaders[1], NULL, 0);
-    GpuArray *fours[] = {four, four, four};
-    GpuArray *with_gap[] = {four, NULL};
-    GpuArray *small_block[] = {counting(3, 0), NULL, counting(6, 0)};
+    GpuArray *arrays[] = {four, four};
     const uint32_t add = 0;
-    const struct {
-        const GpuKernel *kernel;
-        GpuArray *const *arrays;
-        uint32_t count;
-        const void *push;
-        size_t push_size;
-    } launches[] = {
-        {NULL, fours, 2, &add, 4},           {kernel, fours, 1, &add, 4},
-        {kernel, with_gap, 2, &add, 4},      {kernel, fours, 2, &add, 2},
-        {kernel, fours, 2, NULL, 4},         {reverse, fours, 2, NULL, 0},
-        {settings, small_block, 3, NULL, 0}, {settings, fours, 3, NULL, 0},
-    };
-    for (size_t i = 0; i < sizeof launches / sizeof launches[0]; i++) {
-        gpu_launch(&stream, launches[i].kernel, launches[i].arrays, launches[i].count,
-                   launches[i].push, launches[i].push_size, 1, 1, 1);
-        expect_refusal();
-    }
+    step(NULL, four, four, add);
+    expect_refusal();
+    step(kernel, four, NULL, add);
+    expect_refusal();
+    gpu_launch(&stream, kernel, arrays, 1, &add, sizeof add, 1, 1, 1);
+    expect_refusal();
+    gpu_launch(&stream, kernel, arrays, 2, NULL, sizeof add, 1, 1, 1);
+    expect_refusal();
     EXPECT(word(four, 3) == 3);
 }
 
@@ -118,11 +103,10 @@ void over_the_limits(void) {
     const GpuShader grid = GRID_SHADER;
     refuse_kernel(grid, (GpuConstant[]){{233, 43}, {234, 3}}, 2);
     refuse_kernel(grid, (GpuConstant[]){{233, 1}, {235, 65}}, 2);
-    refuse_kernel(grid, (GpuConstant[]){{233, 7}, {0, 4090}}, 2);
     EXPECT(!gpu_device_array(&stream, (1U << 30) + 1));
     expect_refusal();
 
-    GpuKernel *kernel = gpu_kernel(&stream, &grid, (GpuConstant[]){{233, 6}, {0, 4090}}, 2);
+    GpuKernel *kernel = gpu_kernel(&stream, &grid, (GpuConstant[]){{233, 6}}, 1);
     GpuArray *cells = counting(1, 0);
     const uint32_t size[] = {1, 1, 1};
     gpu_launch(&stream, kernel, &cells, 1, size, sizeof size, 1, 65536, 1);

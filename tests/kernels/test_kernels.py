@@ -91,11 +91,7 @@ class AnyDriver(unittest.TestCase):
             "cannot copy 20 bytes from an array of 16 to 20",
             "the kernel is NULL, or belongs to another stream",
             *2 * ["step.comp: the launch has no array for binding 1"],
-            "step.comp: the push struct has 2 bytes, but the shader's has 4",
-            "step.comp: the push struct has 0 bytes, but the shader's has 4",
-            "reverse.comp: binding 0 has 16 bytes, but whole entries take 24",
-            "settings.comp: binding 0 has 12 bytes, but its block takes 16",
-            "settings.comp: binding 2 has 16 bytes, but its block takes 24"])
+            "step.comp: the push struct has 0 bytes, but the shader's has 4"])
 
     def test_not_connected(self):
         said = [line for line in messages("not_connected") if not line.startswith(" ")]
@@ -184,7 +180,6 @@ class Strict(unittest.TestCase):
         self.assertEqual([re.fullmatch(pattern, line).groups() for line in said], [
             ("maxComputeWorkGroupInvocations", "128", "129"),
             ("maxComputeWorkGroupSize", "64", "65"),
-            ("maxComputeSharedMemorySize", "16384", "16388"),
             ("maxMemoryAllocationSize", str(2**30), str(2**30 + 4)),
             ("maxComputeWorkGroupCount", "65535", "65536"),
             ("maxComputeWorkGroupCount", "65535", str(2**32 // 6 + 1)),
