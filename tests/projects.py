@@ -15,9 +15,9 @@ from harness import ROOT, cache, run, succeed
 CMAKE = os.environ.get("VKSQUARE_CMAKE", "cmake")
 
 
-def embed(source, header=None, options=(), entry_point="", glslang=None):
+def embed(source, header=None, options=(), entry_point=""):
     """Runs embed.cmake as the build does. The header goes beside the source unless it is named."""
-    return run([CMAKE, f"-DVKSQUARE_GLSLANG={glslang or cache('VKSQUARE_GLSLANG')}", f"-DSOURCE={source}",
+    return run([CMAKE, f"-DVKSQUARE_GLSLANG={cache('VKSQUARE_GLSLANG')}", f"-DSOURCE={source}",
                 f"-DHEADER={header or source.with_suffix('.spv.h')}", f"-DOPTIONS={';'.join(options)}",
                 f"-DENTRY_POINT={entry_point}", "-P", ROOT / "src/vksquare/embed.cmake"], validate=False)
 
