@@ -61,7 +61,7 @@ class Docs(unittest.TestCase):
         verbs = "gpu|vksq|vkspv|create|record|pick|open|allocate|submit|begin|read|write|answer"
         for _, match in find_all(rf"`((?:{verbs})_\w+)`"):
             self.assertRegex(MAIN + LIBRARY, rf"[ *]{match[1]}\(")
-        for _, match in find_all(r"(?m)^(?:VkResult|void|bool|Gpu\w+) \*?gpu_[^;]+"):
+        for _, match in find_all(r"(?m)^(?:VkResult|void|bool|Gpu\w+) \*?gpu_\w+\([^;]+"):
             self.assertIn(" ".join(match[0].split()), " ".join((LIBRARY).split()))
         for _, match in find_all(r"`((?:tests|src|shaders|examples|\.ci)/[\w./-]+)"):
             self.assertTrue((ROOT / match[1]).exists(), match[1])
