@@ -20,8 +20,6 @@ enum {
     OP_SPEC_CONSTANT = 50,
     OP_SPEC_CONSTANT_COMPOSITE = 51,
     OP_VARIABLE = 59,
-    OP_LOAD = 61,
-    OP_ACCESS_CHAIN = 65,
     OP_ARRAY_LENGTH = 68,
     OP_DECORATE = 71,
     OP_EXECUTION_MODE_ID = 331
@@ -96,14 +94,13 @@ static uint64_t size_of(Code code, uint32_t id) {
     return sum;
 }
 
-// Only variables that are used count. Those that are blocks overlap, so the largest counts.
+// A variable counts even if it is unused. Those that are blocks overlap, so the largest counts.
 static uint64_t shared_bytes(Code code) {
     uint64_t sum = 0, largest_block = 0;
     for (const uint32_t *variable = find(code, OP_VARIABLE, ANY, ANY, WORKGROUP); variable;
          variable = find(after(code, variable), OP_VARIABLE, ANY, ANY, WORKGROUP)) {
         const uint32_t *pointer = find(code, OP_TYPE_POINTER, variable[0], ANY, ANY);
-        if (!pointer || !(find(code, OP_ACCESS_CHAIN, ANY, ANY, variable[1]) ||
-                          find(code, OP_LOAD, ANY, ANY, variable[1])))
+        if (!pointer)
             continue;
         uint64_t size = size_of(code, pointer[2]);
         if (!find(code, OP_DECORATE, pointer[2], BLOCK, ANY))

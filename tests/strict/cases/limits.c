@@ -89,8 +89,8 @@ static void too_many_buffers(void) {
 
 static void shared_memory(void) {
     open_device(NULL);
-    EXPECT(pipeline_is_made(make_module(SHARED, sizeof SHARED), 2047));
-    EXPECT(!pipeline_is_made(make_module(SHARED, sizeof SHARED), 2048));
+    EXPECT(pipeline_is_made(make_module(SHARED, sizeof SHARED), 1023));
+    EXPECT(!pipeline_is_made(make_module(SHARED, sizeof SHARED), 1024));
 }
 
 static void aliased_shared_memory(void) {

@@ -1,5 +1,5 @@
 #version 450
-// With a COUNT of 2047, the arrays in use take exactly 16 KiB.
+// With a COUNT of 1023, the arrays take exactly 16 KiB.
 
 layout(constant_id = 0) const uint COUNT = 1;
 layout(binding = 0) writeonly buffer Result { float result; };
@@ -11,8 +11,8 @@ struct Mixed {
 };
 shared Mixed fixed_size[256];
 shared float specialized[COUNT];
-shared float computed[4000 / COUNT];
-shared float unused[4096];
+shared float computed[2000 / COUNT];
+shared float unused[1024];
 
 void main() {
     uint i = gl_LocalInvocationIndex;
