@@ -4,7 +4,7 @@
 
 #include "device.h"
 
-enum { VKSQ_MAX_FEATURES = 64 };
+enum { VKSQ_MAX_FEATURES = 64, VKSQ_FLOAT_ATOMICS = 18 };
 
 static bool vksq_is_extension_on(const VksqExtensions *extensions, const char *name) {
     for (uint32_t i = 0; i < extensions->count; i++)
@@ -83,6 +83,31 @@ static VkResult vksq_find_extras(const GpuInfo *info, VksqExtras *has) {
     return VK_SUCCESS;
 }
 
+// Each kind of atomic on floats is a feature of its own. These rows end the table below.
+static void vksq_list_float_atomics(const VksqExtras *has, VksqFeature *features) {
+    const VksqFeature rows[VKSQ_FLOAT_ATOMICS] = {
+        {"shaderBufferFloat16Atomics", has->atomic2.shaderBufferFloat16Atomics, 0},
+        {"shaderSharedFloat16Atomics", has->atomic2.shaderSharedFloat16Atomics, 0},
+        {"shaderBufferFloat16AtomicAdd", has->atomic2.shaderBufferFloat16AtomicAdd, 6095},
+        {"shaderSharedFloat16AtomicAdd", has->atomic2.shaderSharedFloat16AtomicAdd, 6095},
+        {"shaderBufferFloat16AtomicMinMax", has->atomic2.shaderBufferFloat16AtomicMinMax, 5616},
+        {"shaderSharedFloat16AtomicMinMax", has->atomic2.shaderSharedFloat16AtomicMinMax, 5616},
+        {"shaderBufferFloat32Atomics", has->atomic.shaderBufferFloat32Atomics, 0},
+        {"shaderSharedFloat32Atomics", has->atomic.shaderSharedFloat32Atomics, 0},
+        {"shaderBufferFloat32AtomicAdd", has->atomic.shaderBufferFloat32AtomicAdd, 6033},
+        {"shaderSharedFloat32AtomicAdd", has->atomic.shaderSharedFloat32AtomicAdd, 6033},
+        {"shaderBufferFloat32AtomicMinMax", has->atomic2.shaderBufferFloat32AtomicMinMax, 5612},
+        {"shaderSharedFloat32AtomicMinMax", has->atomic2.shaderSharedFloat32AtomicMinMax, 5612},
+        {"shaderBufferFloat64Atomics", has->atomic.shaderBufferFloat64Atomics, 0},
+        {"shaderSharedFloat64Atomics", has->atomic.shaderSharedFloat64Atomics, 0},
+        {"shaderBufferFloat64AtomicAdd", has->atomic.shaderBufferFloat64AtomicAdd, 6034},
+        {"shaderSharedFloat64AtomicAdd", has->atomic.shaderSharedFloat64AtomicAdd, 6034},
+        {"shaderBufferFloat64AtomicMinMax", has->atomic2.shaderBufferFloat64AtomicMinMax, 5613},
+        {"shaderSharedFloat64AtomicMinMax", has->atomic2.shaderSharedFloat64AtomicMinMax, 5613},
+    };
+    memcpy(features, rows, sizeof rows);
+}
+
 // What a shader may use: each row has a name for messages, whether it is on, and the number of the
 // SPIR-V capability that it allows. Images are never bound, but a module may declare them.
 static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, VksqFeature *features) {
@@ -138,28 +163,12 @@ static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, VksqF
         {"VariablePointers", has->pointers.variablePointers, 4442},
         {"VulkanMemoryModel", has->model.vulkanMemoryModel, 5345},
         {"VulkanMemoryModelDeviceScope", has->model.vulkanMemoryModelDeviceScope, 5346},
-        {"shaderBufferFloat16Atomics", has->atomic2.shaderBufferFloat16Atomics, 0},
-        {"shaderSharedFloat16Atomics", has->atomic2.shaderSharedFloat16Atomics, 0},
-        {"shaderBufferFloat16AtomicAdd", has->atomic2.shaderBufferFloat16AtomicAdd, 6095},
-        {"shaderSharedFloat16AtomicAdd", has->atomic2.shaderSharedFloat16AtomicAdd, 6095},
-        {"shaderBufferFloat16AtomicMinMax", has->atomic2.shaderBufferFloat16AtomicMinMax, 5616},
-        {"shaderSharedFloat16AtomicMinMax", has->atomic2.shaderSharedFloat16AtomicMinMax, 5616},
-        {"shaderBufferFloat32Atomics", has->atomic.shaderBufferFloat32Atomics, 0},
-        {"shaderSharedFloat32Atomics", has->atomic.shaderSharedFloat32Atomics, 0},
-        {"shaderBufferFloat32AtomicAdd", has->atomic.shaderBufferFloat32AtomicAdd, 6033},
-        {"shaderSharedFloat32AtomicAdd", has->atomic.shaderSharedFloat32AtomicAdd, 6033},
-        {"shaderBufferFloat32AtomicMinMax", has->atomic2.shaderBufferFloat32AtomicMinMax, 5612},
-        {"shaderSharedFloat32AtomicMinMax", has->atomic2.shaderSharedFloat32AtomicMinMax, 5612},
-        {"shaderBufferFloat64Atomics", has->atomic.shaderBufferFloat64Atomics, 0},
-        {"shaderSharedFloat64Atomics", has->atomic.shaderSharedFloat64Atomics, 0},
-        {"shaderBufferFloat64AtomicAdd", has->atomic.shaderBufferFloat64AtomicAdd, 6034},
-        {"shaderSharedFloat64AtomicAdd", has->atomic.shaderSharedFloat64AtomicAdd, 6034},
-        {"shaderBufferFloat64AtomicMinMax", has->atomic2.shaderBufferFloat64AtomicMinMax, 5613},
-        {"shaderSharedFloat64AtomicMinMax", has->atomic2.shaderSharedFloat64AtomicMinMax, 5613},
     };
     // This does not compile unless they fit, with a row to spare that ends the table.
-    (void)sizeof(char[sizeof rows / sizeof rows[0] < VKSQ_MAX_FEATURES ? 1 : -1]);
+    (void)sizeof(
+        char[sizeof rows / sizeof *rows + VKSQ_FLOAT_ATOMICS < VKSQ_MAX_FEATURES ? 1 : -1]);
     memcpy(features, rows, sizeof rows);
+    vksq_list_float_atomics(has, features + sizeof rows / sizeof *rows);
 }
 
 #endif
