@@ -18,7 +18,6 @@ BEST_PRACTICES = ["VK_LAYER_VALIDATE_BEST_PRACTICES=1"]
 # docs/testing.md explains each of these.
 LAYER_ADJUSTS_ITSELF = {"WARNING-Setting-Limit-Adjusted"}
 DELIBERATE = {"BestPractices-GetPhysicalDeviceQueueFamilyProperties-CountMismatch",
-              "BestPractices-SpirvDeprecated_WorkgroupSize",
               "BestPractices-vkBindBufferMemory-small-dedicated-allocation"}
 
 
