@@ -75,8 +75,17 @@ static VkResult vksq_lay_out_kernel(GpuStream *stream, GpuKernel *kernel) {
     VkDescriptorSetLayoutBinding rows[VKSQ_MAX_BINDINGS];
     uint32_t count = 0, uniforms = 0;
     bool needs_stand_in = false;
+    // With variable pointers, NVIDIA's compiler (driver 580) crashes unless the layout has every
+    // storage buffer of the module, even one that only another entry point uses.
+    bool needs_all =
+        shader->has_variable_pointers && stream->gpu.info.properties.vendorID == 0x10DE;
+    if (needs_all && shader->has_buffer_elsewhere)
+        VKSQ_REFUSE("%s: with variable pointers, NVIDIA's driver needs even unused buffers bound. "
+                    "Delete those outside set 0, or from binding %d up",
+                    kernel->name, VKSQ_MAX_BINDINGS);
     for (uint32_t i = 0; i < shader->binding_count; i++) {
-        const VkspvBinding *binding = &shader->bindings[i];
+        VkspvBinding *binding = &shader->bindings[i];
+        binding->is_in_layout |= needs_all && binding->has_storage_buffer;
         if (!binding->is_in_layout)
             continue;
         VkDescriptorSetLayoutBinding row = {i, vksq_descriptor_type(binding), 1,

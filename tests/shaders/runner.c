@@ -6,7 +6,7 @@
 //   -          NULL in place of an array             0WHAT         NULL for that argument
 //   cID=VALUE  a specialization constant             lLIMIT=VALUE  lowers a limit of the device
 //   pNUMBER    a word of the push constants          fFEATURE      has the device lack that
-//   ?          only asks gpu_supports
+//   ?          only asks gpu_supports                vID           the device's vendor
 //
 // For each it prints the library's messages, what came of it, and a line with a full stop.
 
@@ -87,6 +87,7 @@ static void add_word(GpuStream *stream, Job *job, const char *word) {
     case 'e': job->shader.entry_point = word + 1; break;
     case '0': strncat(job->nulls, word, 16); break;
     case 'l': *limit_named(stream, word) = (uint32_t)value; break;
+    case 'v': stream->gpu.info.properties.vendorID = number; break;
     case 'f': switch_off(stream, word + 1); break;
     default: job->only_asks = true; break;
     }

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness import cache, program, run
 from shaders.case import Case, compile_all, constant
-from shaders.catalogue import ALL, NINE, OPENCL, tile
+from shaders.catalogue import ALL, NINE, OPENCL, opencl_with, tile
 
 RARE_FEATURES = {"float_maximum", "double_add"}  # which not every lavapipe has
 DAMAGED = "it is (cut short, or damaged|not a SPIR-V module)"
@@ -83,6 +83,15 @@ class Catalogue(unittest.TestCase):
         answers = run_cases(["listed_get_nothing", "unused_declarations"], profile="vulkan=1.2")
         self.assertEqual(list(answers.values()), ["uses --w-, binds 4, pushes 128\ngives 9\n",
                                                   "uses w-------, binds 1, pushes 0\ngives 9\n"])
+
+    def test_nvidia_gets_every_buffer_of_a_module_with_variable_pointers(self):
+        for name, vendor, bound in [("second_kernel", 0x10DE, 3), ("second_kernel", 0x1002, 2),
+                                    ("unused_declarations", 0x10DE, 1)]:
+            self.assertRegex(run_cases([name], f"v{vendor}")[name], rf"binds {bound}, .*\ngives")
+        opencl_with({"%out DescriptorSet 0": "%out DescriptorSet 1"}).compile("", FOLDER / "elsewhere.spv")
+        on_amd, on_nvidia = run_lines([f"elsewhere.spv 1 eclear a4 a8 v{id}" for id in (0x1002, 0x10DE)])
+        self.assertIn("gives 0 1\n", on_amd)
+        self.assertRegex(on_nvidia, refusal("Delete those outside set 0"))
 
     def test_each_version_of_vulkan_takes_its_spirv(self):
         for vulkan, taken, most, refused, version in [(1.1, "plain", 1.3, "spirv1.4", 1.4),

@@ -18,8 +18,9 @@ typedef struct VkspvView {
 typedef struct VkspvBinding {
     const VkspvView *views; // those that the code touches, or NULL
     uint64_t least_size;
-    bool is_declared;  // anywhere in the module
-    bool is_in_layout; // touched, or only listed
+    bool is_declared;        // anywhere in the module
+    bool has_storage_buffer; // among those declarations
+    bool is_in_layout;       // touched, or only listed
     bool is_uniform, is_written;
     bool has_counter; // the hidden one of an HLSL buffer
 } VkspvBinding;
@@ -29,7 +30,8 @@ typedef struct VkspvInterface {
     VkspvBinding *bindings; // by number, up to the last that is declared
     VkspvView *views;
     uint32_t binding_count, view_count;
-    bool has_shared_binding;
+    bool has_shared_binding, has_variable_pointers;
+    bool has_buffer_elsewhere; // a storage buffer is declared that `bindings` has no place for
     uint64_t push_size;
     bool reads_push; // if not, the block is only listed
     uint64_t shared_size;
@@ -51,6 +53,11 @@ static inline const VkspvId *vkspv_block(const VkspvModule *module, const VkspvI
 static inline bool vkspv_is_uniform(const VkspvModule *module, const VkspvId *variable) {
     return vkspv_is_variable_in(variable, VKSPV_IN_UNIFORM) &&
            !vkspv_block(module, variable)->is_buffer_block;
+}
+
+static inline bool vkspv_is_storage(const VkspvModule *module, const VkspvId *id) {
+    return vkspv_is_variable_in(id, VKSPV_IN_STORAGE_BUFFER) ||
+           (vkspv_is_variable_in(id, VKSPV_IN_UNIFORM) && !vkspv_is_uniform(module, id));
 }
 
 static inline bool vkspv_has_slot(const VkspvId *id) {
@@ -147,8 +154,12 @@ static inline bool vkspv_read_bindings(VkspvModule *module, VkspvInterface *shad
         return vkspv_note(module->problem, "there is no memory to read it in");
 
     for (const VkspvId *id = module->ids; id < module->locals; id++) {
-        if (vkspv_has_slot(id))
+        if (vkspv_has_slot(id)) {
             shader->bindings[id->binding].is_declared = true;
+            shader->bindings[id->binding].has_storage_buffer |= vkspv_is_storage(module, id);
+        } else {
+            shader->has_buffer_elsewhere |= vkspv_is_storage(module, id);
+        }
         if (!id->is_used && !id->is_listed)
             continue;
         if (vkspv_is_variable_in(id, VKSPV_IN_PUSH_CONSTANT) && !shader->reads_push) {

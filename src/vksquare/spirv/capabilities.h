@@ -88,6 +88,14 @@ static inline void vkspv_check_capabilities(VkspvModule *module) {
                    nameless);
 }
 
+static inline bool vkspv_has_variable_pointers(const VkspvModule *module) {
+    for (VkspvOp op = module->first; op < module->code; op = vkspv_next(op))
+        if (vkspv_opcode(op) == VKSPV_OP_CAPABILITY &&
+            (vkspv_word(op, 1) == 4441 || vkspv_word(op, 1) == 4442)) // in buffers only, or in all
+            return true;
+    return false;
+}
+
 // Vulkan 1.1 takes up to SPIR-V 1.3, Vulkan 1.2 up to 1.5, and later ones up to 1.6.
 static inline void vkspv_check_version(VkspvModule *module, uint32_t vulkan_minor) {
     uint32_t newest = vulkan_minor == 1 ? 3 : (vulkan_minor == 2 ? 5 : 6);
