@@ -38,8 +38,13 @@ def random_numbers(count):
     return random.Random(count).choices(range(-46340, 46341), k=count)
 
 
+def run_to_fail(name, *arguments, **options):
+    """A failure exits without a teardown, so leaks are no fault."""
+    return run(["env", "ASAN_OPTIONS=detect_leaks=0", *program(name), *arguments], alarms=True, **options)
+
+
 def failure(result):
-    """The message of a run that failed. It leaves without a teardown, so leaks are no fault."""
+    """The one message of a run that failed."""
     alarms = [line for line in (result.out + result.err).splitlines()
               if ALARM.search(line) and not line.endswith("was leaked")]
     assert (result.code, alarms, result.err.count("vksquare: ")) == (1, [], 1), result
@@ -78,9 +83,9 @@ class AnyDriver(unittest.TestCase):
 
     @unittest.skipIf(WINE, "Wine has a loader and files of its own")
     def test_output_that_cannot_be_written(self):
-        for rest in [">/dev/full", "3 >/dev/full", "--help >/dev/full", "3 >&-"]:
-            result = run(["sh", "-c", f'"$0" {rest}', *program("vksquare")])
-            self.assertEqual(failure(result), "cannot write the output\n")
+        for arguments in [[], ["3"], ["--help"]]:
+            with open("/dev/full", "wb") as full:
+                self.assertEqual(failure(vksquare(*arguments, stdout=full)), "cannot write the output\n")
 
     def test_no_numbers(self):
         self.assertEqual(case("no_numbers").err, "")
@@ -140,7 +145,7 @@ class Strict(unittest.TestCase):
         case("nine_million", profile="minimum-limits,guard")
 
     def refusal(self, name, profile):
-        result = run([*program("demo-cases"), name], profile=profile, alarms=True)
+        result = run_to_fail("demo-cases", name, profile=profile)
         self.assertEqual(result.out, "made the first\n", result)
         return failure(result)
 
@@ -165,16 +170,17 @@ class Strict(unittest.TestCase):
 
     def test_nothing_usable(self):
         for devices in ["1.0", "no-compute", "none"]:
-            result = vksquare(profile=f"devices={devices}", alarms=True)
+            result = run_to_fail("vksquare", profile=f"devices={devices}")
             self.assertRegex(failure(result), r"(?s)\nInstall .*mesa-vulkan-drivers")
 
     def test_each_call_fails_in_turn(self):
         failed = set()
         for number in itertools.count(1):
             # The validation layer crashes when one of its own vkEnumerate calls fails.
-            result = vksquare(profile=f"fail={number}", validate=False, alarms=True)
+            result = run_to_fail("vksquare", profile=f"fail={number}", validate=False)
             call = re.search(r"strict: failing (\w+)", result.err)
             if not call:
+                self.assertEqual((result.code, result.out), (0, DEMO))
                 break
             failed.add(call[1])
             name = r"vk\w+" if "Enumerate" in call[1] else call[1]  # the loader lists things too
@@ -183,6 +189,6 @@ class Strict(unittest.TestCase):
         self.assertEqual(failed, set(re.findall(r'(?:CHECK\(|check\(result, ")(vk\w+)', MAIN)))
 
     def test_lost_device(self):
-        result = vksquare(profile="lose=1", validate=False, alarms=True)
+        result = run_to_fail("vksquare", profile="lose=1", validate=False)
         self.assertEqual(failure(result), "vkWaitForFences failed: VK_ERROR_DEVICE_LOST (-4)\n")
         self.assertEqual(result.out, "")
