@@ -18,8 +18,9 @@ class Mutants(unittest.TestCase):
         test = f"{next(ROOT.glob(f'tests/*/test_{module}.py')).parent.name}.test_{mutant.test}"
         with tempfile.TemporaryDirectory() as folder:
             build(mutant, Path(folder))
-            done = subprocess.run([sys.executable, "-B", "-m", "unittest", test],
-                                  env=dict(os.environ, VKSQUARE_PROGRAMS=folder),
+            # LeakSanitizer would end a leaking mutant before the strict device can name the object.
+            env = dict(os.environ, VKSQUARE_PROGRAMS=folder, ASAN_OPTIONS="detect_leaks=0")
+            done = subprocess.run([sys.executable, "-B", "-m", "unittest", test], env=env,
                                   cwd=ROOT / "tests", capture_output=True, text=True)
         self.assertEqual(done.returncode, 1, f"the mutant survived {mutant.test}")
         # Not the traceback, whose lines of source could match by themselves.
