@@ -85,14 +85,12 @@ def environment(driver=None, validate=True):
     return env
 
 
-def run(command, stdin=b"", profile=None, driver=None, validate=True, alarms=False,
+def run(command, stdin="", profile=None, driver=None, validate=True, alarms=False,
         stdout=subprocess.PIPE, cwd=None):
     """With a profile, runs on the strict device. Any alarm fails the test, unless it is expected."""
     command = [*([ROOT / "tests/strict/run", profile] if profile else []), *command]
-    stdin = stdin.encode() if isinstance(stdin, str) else stdin
-    source = {"input": stdin} if isinstance(stdin, bytes) else {"stdin": stdin}
     done = subprocess.run([str(word) for word in command], env=environment(driver, validate),
-                          stdout=stdout, stderr=subprocess.PIPE, timeout=600, cwd=cwd, **source)
+                          stdout=stdout, stderr=subprocess.PIPE, timeout=600, cwd=cwd, input=stdin.encode())
     texts = [(text or b"").decode(errors="replace") for text in (done.stdout, done.stderr)]
     result = Result(done.returncode, *(t.replace("\r\n", "\n") if WINE else t for t in texts))
     raised = [line for line in (result.out + result.err).splitlines() if ALARM.search(line)]

@@ -24,8 +24,7 @@ def embed(source, header=None, options=(), entry_point=""):
 
 def compile_c(output, *arguments):
     """With the compiler, the flags and the Vulkan of the build under test."""
-    linking = [] if "-c" in arguments else [*shlex.split(cache("CMAKE_EXE_LINKER_FLAGS")),
-                                            cache("Vulkan_LIBRARY")]
+    linking = [*shlex.split(cache("CMAKE_EXE_LINKER_FLAGS")), cache("Vulkan_LIBRARY")]
     more_words = shlex.split(cache("CMAKE_C_COMPILER_ARG1", optional=True))  # as in CC="ccache gcc"
     succeed([cache("CMAKE_C_COMPILER"), *more_words, *shlex.split(cache("CMAKE_C_FLAGS")),
              f"-I{cache('Vulkan_INCLUDE_DIR')}", *arguments, *linking, "-o", output])

@@ -28,7 +28,7 @@ static VkResult vksq_connect_stream(GpuStream *stream, const char *wanted) {
     VKSQ_TRY(vksq_pick_device(&stream->instance, wanted, info));
     VksqExtras extras;
     VKSQ_TRY(vksq_find_extras(info, &extras));
-    VKSQ_TRY(vksq_create_device(info, &extras.extensions, extras.core.pNext, &stream->device,
+    VKSQ_TRY(vksq_create_device(info, &extras.extensions, &extras.core, &stream->device,
                                 &stream->queue));
     vksq_list_features(info, &extras, stream->features);
     VKSQ_TRY(vksq_create_submission(stream->device, info->family, &stream->submissions[0]));

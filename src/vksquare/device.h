@@ -187,9 +187,10 @@ static VkResult vksq_want_extension(const GpuInfo *info, const char *name,
     return vksq_check_call(result, "vkEnumerateDeviceExtensionProperties");
 }
 
-// `more_features` is a pNext chain of the features that came after Vulkan 1.0.
+// `supported` has the features of Vulkan 1.0, and in its pNext chain those that came later.
 static VkResult vksq_create_device(const GpuInfo *info, VksqExtensions *extensions,
-                                   const void *more_features, VkDevice *device, VkQueue *queue) {
+                                   const VkPhysicalDeviceFeatures2 *supported, VkDevice *device,
+                                   VkQueue *queue) {
     // A device that lists the first, as MoltenVK's do, must have it on. The second lets a shader
     // print, on a device from before Vulkan 1.3.
     VKSQ_TRY(vksq_want_extension(info, "VK_KHR_portability_subset", extensions));
@@ -197,8 +198,7 @@ static VkResult vksq_create_device(const GpuInfo *info, VksqExtensions *extensio
 
     // A feature cannot be added later, when a shader turns out to need it. So we ask for all that
     // the device has, except robustBufferAccess: its check of every access to a buffer costs time.
-    VkPhysicalDeviceFeatures features;
-    vkGetPhysicalDeviceFeatures(info->handle, &features);
+    VkPhysicalDeviceFeatures features = supported->features;
     features.robustBufferAccess = VK_FALSE;
 
     float priority = 1.0F; // required, though one queue has no rival
@@ -210,7 +210,7 @@ static VkResult vksq_create_device(const GpuInfo *info, VksqExtensions *extensio
     };
     VkDeviceCreateInfo device_info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = more_features,
+        .pNext = supported->pNext,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue_info,
         .enabledExtensionCount = extensions->count,
