@@ -8,7 +8,9 @@ find_program(VKSQUARE_GLSLANG NAMES glslang glslangValidator NAMES_PER_DIR
 if(NOT Vulkan_FOUND)
   message(FATAL_ERROR "The Vulkan headers and loader were not found. Install libvulkan-dev "
                       "(Debian, Ubuntu), vulkan-loader-devel (Fedora), vulkan-headers and "
-                      "vulkan-icd-loader (Arch) or the Vulkan SDK.")
+                      "vulkan-icd-loader (Arch) or the Vulkan SDK. For the SDK, the environment "
+                      "variable VULKAN_SDK must point at the folder that holds its include and "
+                      "lib folders, such as 1.4.341.1/x86_64 on Linux.")
 elseif(NOT VKSQUARE_GLSLANG)
   message(FATAL_ERROR "glslang was not found. Install glslang-tools (Debian, Ubuntu), glslang "
                       "(Fedora, Arch, Homebrew) or the Vulkan SDK.")
@@ -28,7 +30,7 @@ target_include_directories(vksquare PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(vksquare PRIVATE Vulkan::Vulkan)
 
 # ==================================================================================================
-# That is the whole demo, and the three files stop here. The rest is for the whole repository.
+# The demo needs nothing below this line. The rest runs only in a clone of the whole repository.
 # ==================================================================================================
 if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/vksquare")
   return()
@@ -42,16 +44,16 @@ if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   set_target_properties(vksquare PROPERTIES EXCLUDE_FROM_ALL ON)
   return()
 endif()
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
-endif()
 install(TARGETS vksquare)
 include(.scripts/package.cmake)
 
-option(VKSQUARE_BUILD_CUDA "Build the benchmark's CUDA programs" OFF)
+option(VKSQUARE_BUILD_BENCHMARK "Build the benchmark" OFF)
+option(VKSQUARE_BUILD_CUDA "Build the benchmark, with its CUDA programs" OFF)
 option(VKSQUARE_BUILD_EXAMPLES "Build the examples" OFF)
-option(VKSQUARE_BUILD_TESTS "Build the test suite, and the examples that it runs" OFF)
-add_subdirectory(tests/bench)
+option(VKSQUARE_BUILD_TESTS "Build the test suite, with the benchmark and the examples" OFF)
+if(VKSQUARE_BUILD_BENCHMARK OR VKSQUARE_BUILD_CUDA OR VKSQUARE_BUILD_TESTS)
+  add_subdirectory(tests/bench)
+endif()
 if(VKSQUARE_BUILD_EXAMPLES OR VKSQUARE_BUILD_TESTS)
   add_subdirectory(examples)
 endif()

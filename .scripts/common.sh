@@ -55,13 +55,17 @@ is_present() {
     esac
 }
 
+can_install() {
+    has apt-get && { [ "$(id -u)" = 0 ] || has sudo; }
+}
+
 need() {
     missing=
     for package in "$@"; do
         is_present "$package" || missing="$missing $package"
     done
     [ -n "$missing" ] || return 0
-    if ! has apt-get || ! { [ "$(id -u)" = 0 ] || has sudo; }; then
+    if ! can_install; then
         echo "Please install these (Debian's names; docs/troubleshooting.md has others):$missing" >&2
         exit 1
     fi
@@ -156,7 +160,7 @@ configuration() {
     *Multi-Config | Xcode | "Visual Studio"*)
         types=$(cached "$1" CMAKE_CONFIGURATION_TYPES)
         case ";$types;" in
-        *";Release;"*) echo Release ;;
+        *";Debug;"*) echo Debug ;; # which validates
         *) echo "${types%%;*}" ;;
         esac
         ;;

@@ -12,9 +12,6 @@ endif()
 
 add_subdirectory(demo)
 add_subdirectory(kernels)
-if(NOT MSVC) # quicker to build. The examples and the benchmark try the same code fully optimised
-  target_compile_options(kernel-cases PRIVATE -O1)
-endif()
 
 # add_suite(<folder> <module or class> [<label>...])
 function(add_suite folder name)
@@ -36,6 +33,7 @@ add_subdirectory(shaders)
 add_subdirectory(strict)
 
 add_suite(strict strict)
+add_suite(demo demo.Validation)
 add_suite(demo demo.Strict)
 add_suite(kernels kernels.Strict)
 add_suite(kernels kernels.Choice)

@@ -10,7 +10,12 @@ foreach(example matmul heat nbody sum)
   vksquare_add_shader(vksquare-bench ../../examples/${example}/${example}.comp)
 endforeach()
 vksquare_add_shader(vksquare-bench ../../examples/sum/sum.comp NAME subgroup_sum DEFINES SUBGROUPS)
-set(programs vksquare-bench)
+
+# The demo again, to be timed as a whole process. A release build of it does not validate.
+add_executable(vksquare-bench-demo ../../src/main.c)
+target_link_libraries(vksquare-bench-demo PRIVATE Vulkan::Vulkan)
+vksquare_add_shader(vksquare-bench-demo ../../shaders/square.comp)
+set(programs vksquare-bench vksquare-bench-demo)
 
 if(VKSQUARE_BUILD_CUDA)
   enable_language(CUDA)
@@ -20,5 +25,12 @@ if(VKSQUARE_BUILD_CUDA)
   list(APPEND programs vksquare-bench-cuda vksquare-cuda)
 endif()
 
-set_target_properties(${programs} PROPERTIES C_STANDARD 99
+# Whatever the build type is, this folder gets the flags of a release build.
+foreach(language C CUDA)
+  string(APPEND CMAKE_${language}_FLAGS " ${CMAKE_${language}_FLAGS_RELEASE}")
+  foreach(type DEBUG MINSIZEREL RELEASE RELWITHDEBINFO)
+    set(CMAKE_${language}_FLAGS_${type} "")
+  endforeach()
+endforeach()
+set_target_properties(${programs} PROPERTIES C_STANDARD 99 C_EXTENSIONS ON
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -115,7 +115,8 @@ def measure(build: Path) -> list[Row]:
         if rows[0]["device"] != rows[-1]["device"]:
             sys.exit(f"Vulkan ran on {rows[0]['device']}, but CUDA on {rows[-1]['device']}")
     device = rows[0]["device"]
-    rows += time_demos({"process": build / "vksquare", "cuda process": build / "vksquare-cuda"}, device, 21)
+    demos = {"process": build / "vksquare-bench-demo", "cuda process": build / "vksquare-cuda"}
+    rows += time_demos(demos, device, 21)
     return rows + [peak_memory(build / "vksquare-bench", launches, device) for launches in (10**4, 10**6)]
 
 

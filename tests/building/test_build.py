@@ -1,12 +1,13 @@
 """The three files alone, and the whole repository, all in paths with spaces."""
 
+import json
 import os
 import re
 import shutil
 import tarfile
 
-from harness import DEMO, ROOT, cache, program, succeed
-from projects import CMAKE, ProjectTest
+from harness import DEMO, ROOT, cache, program, run, succeed
+from projects import ProjectTest
 
 SHADER = (ROOT / "shaders/square.comp").read_text()
 VERSION = succeed([*program("vksquare"), "--version"]).out.split()[1]
@@ -28,6 +29,29 @@ class ThreeFiles(ProjectTest):
             self.make()
             self.assertEqual(succeed([self.build / "vksquare", *numbers]).out.split(),
                              [str(x * x + size) for x in numbers])
+
+    def test_a_plain_build_reports_first_mistakes(self):
+        """Only the shader is edited, and the environment names no layer. The driver may then crash."""
+        self.copy_three_files()
+        self.configure()
+        square = "numbers[i] * numbers[i]"
+        for edits, report in [
+            ({"void": "layout(binding = 2) buffer More { int more[]; }; void", square: "more[i]"},
+             "layout-(00703|07988)"),
+            ({"uint count;": "uint count; int gain;", square: "gain"}, "[Pp]ush.?[Cc]onstant"),
+            ({square: "int(double(numbers[i]) * 1.5)"}, "Float64"),
+            ({"readonly buffer Input { int numbers[]; }": "uniform Input { int numbers[2]; }"},
+             "UNIFORM_BUFFER"),
+            ({"= 128": "= 1024, local_size_y = 2"}, "maxComputeWorkGroupInvocations"),
+            ({"void": "shared int tile[20000]; void", square: "tile[i]++"}, "maxComputeSharedMemorySize"),
+        ]:
+            shader = SHADER
+            for old, new in edits.items():
+                shader = shader.replace(old, new)
+            (self.source / "shaders/square.comp").write_text(shader)
+            self.make()
+            printed = run([self.build / "vksquare"], validate=False, alarms=True).out
+            self.assertRegex(printed, f"(?s)Validation Error.*({report})")
 
     def test_the_whole_walk_pasted(self):
         script = re.search(r"(?s)```sh\n(.*?)```", (ROOT / "docs/reuse.md").read_text())[1]
@@ -53,24 +77,38 @@ class Repository(ProjectTest):
         super().setUp()
         self.copy_vksquare(self.source)
 
-    def test_install_and_package(self):
+    def test_a_plain_build_is_the_demo_alone_and_validates(self):
         # Nothing that only the tests need may be looked for.
         self.configure("-DCMAKE_DISABLE_FIND_PACKAGE_Python3=ON", "-DCMAKE_CXX_COMPILER=/nonexistent",
-                       "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
-        commands = (self.build / "compile_commands.json").read_text()
-        self.assertRegex(commands, r"-O[23].*CMakeFiles/vksquare.dir")
-        self.assertNotIn("-Werror", commands)
-        self.configure("-DCMAKE_C_FLAGS_RELEASE=-DNDEBUG")  # quicker, and the suite's own build is optimised
-        self.make()
-        succeed([CMAKE, "--install", self.build, "--prefix", self.folder / "installed"])
-        succeed(["cpack", "-G", "TGZ"], cwd=self.build)
-        with tarfile.open(next(self.build.glob("*.tar.gz"))) as archive:
+                       "-DCMAKE_C_FLAGS=-std=c99")
+        printed = self.make("-v").out
+        self.assertNotIn("-Werror", printed)
+        self.assertEqual([path.name for kind in ["*.c.o", "*.spv.h"] for path in self.build.rglob(kind)],
+                         ["main.c.o", "square.spv.h"])
+        self.assertIn("validation: on\n", succeed([self.build / "vksquare"], validate=False).err)
+
+    def test_the_benchmark_is_a_release_build_in_any_build(self):
+        for build_type in ["", "Debug", "MinSizeRel"]:
+            self.configure(f"-DCMAKE_BUILD_TYPE={build_type}", "-DVKSQUARE_BUILD_BENCHMARK=ON",
+                           "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
+            entries = json.loads((self.build / "compile_commands.json").read_text())
+            flags = {" ".join(re.findall(r" (-O\w*|-DNDEBUG)", entry["command"]))
+                     for entry in entries if "vksquare-bench" in entry["command"]}
+            self.assertEqual(flags, {"-O3 -DNDEBUG"})
+
+    def test_install_and_package(self):
+        page = (ROOT / "docs/reuse.md").read_text()
+        script = re.search(r"```sh\n([^`]*cpack[^`]*)```", page)[1]
+        succeed(["env", f"HOME={self.folder}", "sh", "-euc", script], cwd=self.source)
+        with tarfile.open(next(self.source.glob("build/release/*.tar.gz"))) as archive:
             archive.extractall(self.folder / "unpacked")
 
         shutil.rmtree(self.source)
-        shutil.rmtree(self.build)
-        for pattern in ["installed/bin/vksquare", "unpacked/*/bin/vksquare"]:
-            self.assertEqual(succeed([next(self.folder.glob(pattern))]).out, DEMO)
+        for pattern in [".local/bin/vksquare", "unpacked/*/bin/vksquare"]:
+            result = succeed(["env", "VK_LOADER_DEBUG=layer", next(self.folder.glob(pattern))],
+                             validate=False)
+            self.assertEqual(result.out, DEMO)
+            self.assertNotRegex(result.err, "(?m)^validation: |Insert instance layer .*_validation")
         licence = next(self.folder.glob(f"unpacked/vksquare-{VERSION}-*/share/doc/vksquare/LICENSE"))
         self.assertEqual(licence.read_text(), (ROOT / "LICENSE").read_text())
 
@@ -112,4 +150,4 @@ class Repository(ProjectTest):
     def test_missing_vulkan_names_the_package(self):
         result = self.configure("-DCMAKE_DISABLE_FIND_PACKAGE_Vulkan=ON", check=False)
         self.assertNotEqual(result.code, 0)
-        self.assertIn("libvulkan-dev", result.err)
+        self.assertRegex(" ".join(result.err.split()), "libvulkan-dev .* VULKAN_SDK must point at the folder")

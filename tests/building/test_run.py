@@ -1,6 +1,7 @@
 """The run script, on a PATH that holds only what it needs, in a copy of the checkout."""
 
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -10,7 +11,7 @@ from projects import ProjectTest
 
 TOOLS = ["sh", "dirname", "readlink", "id", "env", "grep", "sed", "ln", "cat", "mkdir", "rm", "getconf",
          "flock", "sleep", "cc", "as", "ld", "make", "ninja", "cmake", "xargs"]
-CHOICES = r"device: .*\n.*\n(buffer: .*\n){2}"
+CHOICES = r"validation: on\ndevice: .*\n.*\n(buffer: .*\n){2}"
 
 
 class RunScript(ProjectTest):
@@ -65,6 +66,24 @@ class RunScript(ProjectTest):
         self.assertEqual(self.shell("'the source/run' 1.5").code, 2)
         self.assertEqual(log.read_text(),
                          "-qq update\ninstall -y --no-install-recommends glslang-tools\n")
+
+    def test_the_layer_is_installed_if_it_can_be_and_is_never_required(self):
+        self.provide("glslang", self.glslang)
+        script = self.source / ".scripts/common.sh"
+        script.write_text(script.read_text().replace("VkLayer_khronos_validation", "VkLayer_not_there"))
+        self.check_demo("'the source/run'")
+        self.stand_in("sudo", 'exec "$@"')
+        self.stand_in("apt-get", "echo no network; exit 100")
+        result = self.shell("'the source/run'")
+        self.assertEqual((result.code, result.out), (0, DEMO))
+        self.assertIn("Installing with apt-get: vulkan-validationlayers\n", result.err)
+
+    def test_it_reports_a_planted_mistake(self):
+        self.provide("glslang", self.glslang)
+        main = self.source / "src/main.c"
+        main.write_text(main.read_text().replace("USAGE_STORAGE_BUFFER", "USAGE_UNIFORM_BUFFER"))
+        result = run([self.source / "run"], validate=False, alarms=True)
+        self.assertIn("VUID-VkWriteDescriptorSet-descriptorType-00331", result.out)
 
     def check_builds_take_turns(self):
         job = ('job() { echo start >>log; sleep 0.1; echo end >>log; }; . "the source/.scripts/common.sh"; '
@@ -158,12 +177,12 @@ class RunScript(ProjectTest):
         for said in [f"Building the strict device in {self.source}/build/strict\n", ""]:
             result = succeed(command)
             self.assertEqual(result.out, DEMO)
-            self.assertTrue(result.err.startswith(f"{said}device: Strict Integrated"), result)
+            self.assertRegex(result.err, rf"\A{re.escape(said)}(validation: on\n)?device: Strict Integrated")
         self.assertEqual([path.name for path in (self.source / "build").iterdir()], ["strict"])
 
     def test_multi_config_build_folder(self):
         self.provide("glslang", self.glslang)
         self.check_demo("cd 'the source' && cmake -B build -G 'Ninja Multi-Config' >&2 && ./run")
-        self.assertTrue((self.source / "build/Release/vksquare").exists())
-        self.check_demo("cd 'the source' && cmake -B build -DCMAKE_CONFIGURATION_TYPES=Debug >&2 && "
-                        "rm -r build/Release && ./run")
+        self.assertTrue((self.source / "build/Debug/vksquare").exists())
+        self.check_demo("cd 'the source' && cmake -B build -DCMAKE_CONFIGURATION_TYPES=Release >&2 && "
+                        "rm -r build/Debug && ./run")

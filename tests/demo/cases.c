@@ -3,13 +3,16 @@
 #include "support/cases.h"
 #include "engine.h"
 
-// Stands in for a loader from before VK_KHR_portability_enumeration.
-static int loader_is_old;
+// Stands in for a loader from before VK_KHR_portability_enumeration. A layer that will not load
+// fails only after the extensions have been checked.
+static int loader_is_old, layer_is_broken;
 static VkResult create_on_loader(const VkInstanceCreateInfo *info,
                                  const VkAllocationCallbacks *allocator, VkInstance *instance) {
     if (loader_is_old && info->enabledExtensionCount > 0)
         return VK_ERROR_EXTENSION_NOT_PRESENT;
     EXPECT(!loader_is_old || info->flags == 0);
+    if (layer_is_broken && info->enabledLayerCount > 0)
+        return VK_ERROR_LAYER_NOT_PRESENT;
     return vkCreateInstance(info, allocator, instance);
 }
 
@@ -18,6 +21,8 @@ static VkResult create_on_loader(const VkInstanceCreateInfo *info,
 #define main demo_main
 #include "main.c"
 #undef main
+
+#include "squarer.h"
 
 // Over all of int32, where the product wraps.
 static int32_t number_at(uint32_t i) {
@@ -54,6 +59,38 @@ static void old_loader(void) {
     square_and_check(10);
 }
 
+static void old_loader_and_broken_layer(void) {
+    layer_is_broken = 1;
+    old_loader();
+}
+
+enum { LARGEST = 1000 };
+static int32_t batch[LARGEST + 1], results[LARGEST + 1];
+
+static void batches(void) {
+    Squarer squarer = open_squarer(LARGEST);
+    const uint32_t counts[] = {3, LARGEST, 0, 129, 1};
+    for (uint32_t turn = 0; turn < sizeof counts / sizeof *counts; turn++) {
+        for (uint32_t i = 0; i < counts[turn]; i++)
+            batch[i] = number_at(i + turn);
+        square_batch(&squarer, counts[turn], batch, results);
+        for (uint32_t i = 0; i < counts[turn]; i++)
+            EXPECT(results[i] == wrapped_square(batch[i]));
+    }
+    close_squarer(&squarer);
+}
+
+static void batch_too_large(void) {
+    Squarer squarer = open_squarer(LARGEST);
+    square_batch(&squarer, LARGEST + 1, batch, results);
+}
+
+static void read_too_much(void) {
+    Squarer squarer = open_squarer(LARGEST);
+    read_buffer(squarer.gpu.device, &squarer.output, results, LARGEST * sizeof *results + 1);
+    EXPECT(!"the read to be refused");
+}
+
 static Gpu application;
 
 // The first buffer is as large as can be, and the second must end the program.
@@ -82,8 +119,8 @@ void finish_frame(VkCommandBuffer commands) {
 }
 
 // This file plays the application. engine.c sees only its handles.
-static void engine(void) {
-    enum { WORDS = 4096, FROM = 64, TO = 2048, COUNT = 1001 }; // offsets are multiples of 256 bytes
+static void run_engine(uint32_t from, uint32_t to) {
+    enum { WORDS = 4096, COUNT = 1001 };
     static int32_t before[WORDS], after[WORDS];
     for (uint32_t i = 0; i < WORDS; i++)
         before[i] = number_at(i);
@@ -95,12 +132,12 @@ static void engine(void) {
     VkCommandPool pool;
     VkCommandBuffer commands = begin_commands(device, application.family, &pool);
 
-    square_part(device, commands, buffer.handle, 4ULL * FROM, 4ULL * TO, COUNT);
+    square_part(device, commands, buffer.handle, 4ULL * from, 4ULL * to, COUNT);
 
     read_buffer(device, &buffer, after, sizeof after);
     for (uint32_t i = 0; i < WORDS; i++) {
-        bool is_result = i >= TO && i < TO + COUNT;
-        EXPECT(after[i] == (is_result ? wrapped_square(before[i - TO + FROM]) : before[i]));
+        bool is_result = i >= to && i < to + COUNT;
+        EXPECT(after[i] == (is_result ? wrapped_square(before[i - to + from]) : before[i]));
     }
     vkDestroyCommandPool(device, pool, NULL);
     destroy_buffer(device, &buffer);
@@ -108,8 +145,17 @@ static void engine(void) {
     vkDestroyInstance(instance, NULL);
 }
 
+// Apart, and then in place. The offsets are multiples of 256 bytes.
+static void engine(void) {
+    run_engine(64, 2048);
+    run_engine(64, 64);
+}
+
 int main(int argc, char **argv) {
-    const Case cases[] = {CASE(no_numbers),     CASE(nine_million),  CASE(old_loader),
-                          CASE(over_the_range), CASE(over_the_heap), CASE(engine)};
+    const Case cases[] = {CASE(no_numbers),    CASE(nine_million),
+                          CASE(old_loader),    CASE(old_loader_and_broken_layer),
+                          CASE(batches),       CASE(batch_too_large),
+                          CASE(read_too_much), CASE(over_the_range),
+                          CASE(over_the_heap), CASE(engine)};
     return run_case(cases, sizeof cases / sizeof cases[0], argc, argv);
 }

@@ -16,7 +16,7 @@ void square_part(VkDevice device, VkCommandBuffer commands, VkBuffer buffer, VkD
                    VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
                    VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
     Push push = {.count = count};
-    record_dispatch(commands, &pipeline, set, push);
+    record_dispatch(commands, &pipeline, set, push, count_workgroups(count), 1, 1);
     record_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT,
                    VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
     finish_frame(commands);

@@ -8,11 +8,15 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import ALARM, BUILD, DEMO, PROFILES, ROOT, WINE, program, run, succeed
+from harness import ALARM, BUILD, DEMO, PROFILES, ROOT, WINE, cache, program, run, succeed
 
 MAIN = (ROOT / "src/main.c").read_text()
 NO_DRIVER = "/nonexistent/icd.json"
-CHOICES = (r"device: .+ \((\w+ GPU|CPU)\)\n +Vulkan 1\.\d, \d+ bytes of shared memory, queue family \d+\n"
+NO_LAYER = "VK_LOADER_LAYERS_DISABLE=VK_LAYER_KHRONOS_validation"
+OFF = "validation: off. Install vulkan-validationlayers (Debian, Ubuntu) or the Vulkan SDK.\n"
+IS_RELEASE = cache("CMAKE_BUILD_TYPE") not in ["", "Debug"]
+CHOICES = (r"(validation: .*\n)?"
+           r"device: .+ \((\w+ GPU|CPU)\)\n +Vulkan 1\.\d, \d+ bytes of shared memory, queue family \d+\n"
            r"(buffer: memory type \d+, in a heap of \d+ MiB\n){2}")
 
 
@@ -38,9 +42,10 @@ def random_numbers(count):
     return random.Random(count).choices(range(-46340, 46341), k=count)
 
 
-def run_to_fail(name, *arguments, **options):
+def run_to_fail(name, *arguments, validate=True, **options):
     """A failure exits without a teardown, so leaks are no fault."""
-    return run(["env", "ASAN_OPTIONS=detect_leaks=0", *program(name), *arguments], alarms=True, **options)
+    return run(["env", "ASAN_OPTIONS=detect_leaks=0", *([] if validate else [NO_LAYER]), *program(name),
+                *arguments], alarms=True, validate=validate, **options)
 
 
 def failure(result):
@@ -62,12 +67,20 @@ class AnyDriver(unittest.TestCase):
         for count in [1, 127, 128, 129, 3000]:
             check_squares(random_numbers(count))
 
+    def test_space_around_a_number(self):
+        check_squares([" 3", "4 ", "-5\r", "\t6 \t\r\n"])
+
+    @unittest.skipIf(WINE, "Wine has a loader and files of its own")
+    def test_a_file_with_windows_line_ends(self):
+        result = succeed(["xargs", *program("vksquare")], stdin="2\r\n-3 4 \r\n\r\n5\r\n\r\n")
+        self.assertEqual(result.out, "4\n9\n16\n25\n")
+
     def test_bad_arguments(self):
         for bad in ["46341", "-46341", "4294967298", "9" * 30, "12,50", "1.0", "1e3", "0x10", "1 2", "3x",
-                    "", "-", "--", "--list", "numbers.txt", "%s%n"]:
+                    "", " ", "3\r4", "-", "--", "--list", "numbers.txt", "%s%n"]:
             result = vksquare("3", bad, "4", driver=NO_DRIVER)
-            self.assertEqual((result.code, result.out, result.err),
-                             (2, "", f'vksquare: takes integers from -46340 to 46340, not "{bad}"\n'))
+            self.assertEqual((result.code, result.out, result.err), (
+                2, "", f'vksquare: "{bad}" is not an integer from -46340 to 46340. Try --help.\n'))
 
     def test_help_and_version_need_no_driver(self):
         for arguments, shown in [(["-h"], "Usage: "), (["x", "--help", "--version"], "Usage: "),
@@ -96,9 +109,40 @@ class AnyDriver(unittest.TestCase):
     def test_old_loader(self):
         self.assertRegex(case("old_loader").err, rf"\A{CHOICES}\Z")
 
+    def test_old_loader_and_broken_layer(self):
+        self.assertEqual(case("old_loader_and_broken_layer").err.startswith(OFF), not IS_RELEASE)
+
+    def test_keeping_the_device_open(self):
+        case("batches")
+
     def test_an_engine_lifts_two_steps(self):
         self.assertNotRegex((BUILD / "tests/demo/lifted.h").read_text(), r"\bGpu\b|vkQueueSubmit|CommandPool")
         case("engine")
+
+
+@unittest.skipIf(IS_RELEASE, "a release build does not validate")
+class Validation(unittest.TestCase):
+    """The environment names no layer here, so it is the program that asks."""
+
+    def said(self, *settings):
+        result = succeed(["env", *settings, *program("vksquare")], validate=False)
+        self.assertEqual(result.out, DEMO)
+        return result.err
+
+    def test_on(self):
+        self.assertRegex(self.said(), r"\Avalidation: on\ndevice: ")
+        self.assertIn('Insert instance layer "VK_LAYER_KHRONOS_validation"',
+                      self.said("VK_LOADER_DEBUG=layer"), "the layer was not loaded")
+
+    def test_missing_disabled_or_broken(self):
+        with tempfile.TemporaryDirectory() as folder:
+            said = [self.said(NO_LAYER), self.said(f"VK_LAYER_PATH={folder}")]
+            Path(folder, "layer.json").write_text(json.dumps({"file_format_version": "1.2.0", "layer": {
+                "name": "VK_LAYER_KHRONOS_validation", "type": "GLOBAL", "library_path": "./gone.so",
+                "api_version": "1.3.0", "implementation_version": "1", "description": "Will not load"}}))
+            said.append(self.said(f"VK_LAYER_PATH={folder}"))
+        for text in said:
+            self.assertIn(f"{OFF}device: ", text)
 
 
 class Strict(unittest.TestCase):
@@ -107,7 +151,7 @@ class Strict(unittest.TestCase):
         return check_squares(random_numbers(1001), profile=f"{profile},guard")
 
     def test_nvidia(self):
-        self.assertEqual(self.check("nvidia,minimum-limits,vulkan=1.1"), (
+        self.assertEqual(self.check("nvidia,minimum-limits,vulkan=1.1").removeprefix("validation: on\n"), (
             "device: Strict Discrete 4090 (discrete GPU)\n"
             "        Vulkan 1.1, 16384 bytes of shared memory, queue family 0\n"
             + 2 * "buffer: memory type 3, in a heap of 16384 MiB\n"))
@@ -133,6 +177,17 @@ class Strict(unittest.TestCase):
     def test_an_engine_on_each_profile(self):
         for profile in PROFILES:
             case("engine", profile=profile)
+
+    def test_batches_in_memory_that_is_not_coherent(self):
+        case("batches", profile="phone,guard")
+
+    def test_a_batch_larger_than_its_buffer(self):
+        self.assertEqual(failure(run_to_fail("demo-cases", "batch_too_large", profile="phone")),
+                         "write_buffer was given more bytes than the buffer holds\n")
+
+    def test_a_read_past_the_buffer(self):
+        self.assertEqual(failure(run_to_fail("demo-cases", "read_too_much", profile="phone")),
+                         "read_buffer was asked for more bytes than the buffer holds\n")
 
     def test_driver_that_the_loader_itself_hides(self):
         manifest = json.loads((BUILD / "strict_icd.json").read_text())

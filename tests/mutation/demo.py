@@ -16,6 +16,12 @@ MUTANTS = [
     Mutant("old-loader", "a loader without the portability extension gets no second try",
            "result == VK_ERROR_EXTENSION_NOT_PRESENT", "false",
            "demo.AnyDriver.test_old_loader", "vkCreateInstance failed", "phone", "demo-cases old_loader"),
+    Mutant("layer", "the validation layer is said to be on, but is not asked for", "layer ? 1U : 0U", "0",
+           "demo.Validation.test_on", "the layer was not loaded", "phone"),
+    Mutant("no-layer", "a missing validation layer ends the program",
+           "layer && result == VK_ERROR_LAYER_NOT_PRESENT", "false",
+           "demo.AnyDriver.test_old_loader_and_broken_layer", "(?s)failed: VK_ERROR_LAYER_NOT_PRESENT",
+           "phone", "demo-cases old_loader_and_broken_layer"),
     Mutant("portability-subset", "VK_KHR_portability_subset is not enabled",
            "has_extension(gpu.physical, subset) ? 1U : 0U", "0",
            "demo.Strict.test_apple", "VK_KHR_portability_subset", "apple"),
@@ -47,6 +53,10 @@ MUTANTS = [
     Mutant("allocation-size", "the buffer's size is allocated, not the size that the driver asks for",
            "buffer.memory = allocate_memory", "needs.size = size; buffer.memory = allocate_memory",
            PHONE, "required size", "phone"),
+    Mutant("write-size", "more is written than the buffer holds",
+           'fail("write_buffer was given more bytes than the buffer holds");', ";",
+           "demo.Strict.test_a_batch_larger_than_its_buffer", "read_buffer was asked|Sanitizer", "phone",
+           "demo-cases batch_too_large"),
     Mutant("flush", "no flush after the input is written",
            "CHECK(vkFlushMappedMemoryRanges(device, 1, &range));", "", PHONE, "wrong square", "phone"),
     # Lavapipe gives right answers with this planted error. Only validation can notice it.
@@ -58,10 +68,10 @@ MUTANTS = [
     Mutant("empty", "no numbers make an empty buffer", "if (count == 0)", "if (false)",
            "demo.AnyDriver.test_no_numbers", "VUID-VkBufferCreateInfo-size-00912", "phone",
            "demo-cases no_numbers"),
-    Mutant("round-up", "the number of workgroups is rounded down", "(push.count + 127)", "push.count",
+    Mutant("round-up", "the number of workgroups is rounded down", "(count + 127)", "count",
            NVIDIA, STALE, "nvidia"),
-    Mutant("workgroup-count", "there may be more than 65,535 workgroups", "if (workgroups > 65535)",
-           "if (false)", MANY, "maxComputeWorkGroupCount", "minimum-limits", "demo-cases nine_million"),
+    Mutant("workgroup-count", "there may be more than 65,535 workgroups", "workgroups < 65535",
+           "true", MANY, "maxComputeWorkGroupCount", "minimum-limits", "demo-cases nine_million"),
     Mutant("loop", "the shader has an if in place of its loop", "i += invocations", "i = count",
            MANY, "expected", "minimum-limits", "demo-cases nine_million", SHADER),
     Mutant("bounds-check", "spare invocations do not stop at the count",
@@ -76,6 +86,14 @@ MUTANTS = [
            NVIDIA, "VUID-vkDestroyFence-fence-01120", "nvidia"),
     Mutant("invalidate", "no invalidate before the output is read",
            "CHECK(vkInvalidateMappedMemoryRanges(device, 1, &range));", "", PHONE, STALE, "phone"),
+    Mutant("read-size", "more is read than the buffer holds",
+           'fail("read_buffer was asked for more bytes than the buffer holds");', ";",
+           "demo.Strict.test_a_read_past_the_buffer", "the read to be refused|Sanitizer", "phone",
+           "demo-cases read_too_much"),
+
+    # The command line
+    Mutant("space", "space after a number is refused", r'end[strspn(end, " \t\n\v\f\r")]', "*end",
+           "demo.AnyDriver.test_space_around_a_number", '(?s)"4 " is not an integer', "phone"),
 ]
 
 # The teardown: each call, and the kind of object that is leaked without it.
