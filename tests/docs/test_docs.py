@@ -25,14 +25,11 @@ def code_lines(text):
 
 class Docs(unittest.TestCase):
     def test_excerpts(self):
-        for _, match in find_all(r"(?s)<!-- (from|whole) (\S+) -->\n```\w+\n(.*?)```"):
-            kind, source, excerpt = match[1], (ROOT / match[2]).read_text(), match[3]
-            if kind == "whole":
-                self.assertEqual(excerpt, source)
-            else:
-                parts = ("\n".join(code_lines(part)) for part in excerpt.split("...\n"))
-                self.assertTrue(re.search("(?s)" + ".*".join(map(re.escape, parts)),
-                                          "\n".join(code_lines(source))), excerpt)
+        for _, match in find_all(r"(?s)<!-- from (\S+) -->\n```\w+\n(.*?)```"):
+            source, excerpt = (ROOT / match[1]).read_text(), match[2]
+            parts = ("\n".join(code_lines(part)) for part in excerpt.split("...\n"))
+            self.assertTrue(re.search("(?s)" + ".*".join(map(re.escape, parts)),
+                                      "\n".join(code_lines(source))), excerpt)
 
     def test_commands_print_what_is_shown(self):
         for _, match in find_all(r"(?s)```console\n\$ (.*?)\n(.*?)```"):
@@ -69,8 +66,10 @@ class Docs(unittest.TestCase):
             self.assertTrue((page.parent / match[1]).exists(), match[1])
 
     def test_links(self):
-        for page, match in find_all(r"\]\((?!https:)([^)#]+)(?:#([\w-]+))?\)", with_changelog=True):
-            target = (page.parent / match[1]).resolve()
+        for page, match in find_all(r"\]\((?!https:)([^)#]*)(?:#([^)]+))?\)", with_changelog=True):
+            target = (page.parent / match[1]).resolve() if match[1] else page
             self.assertTrue(target.exists(), match[0])
             if match[2]:
-                self.assertRegex(PAGES[target].lower(), rf"\n#+ {match[2].replace('-', '[.]?[ -]')}\n")
+                headings = re.findall(r"(?m)^#+ (.*)", PAGES[target].lower())
+                anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+                self.assertIn(match[2], anchors, f"{page.name}: {match[0]}")
