@@ -4,16 +4,16 @@
 #include "vksquare/spirv/read.h"
 
 // Enough for the seeds to be taken or refused by each kind of row.
-static const VksqFeature FEATURES[] = {{"Float64", 1, 10},
-                                       {"Int64", 1, 11},
-                                       {"Int16", 0, 22},
-                                       {"LocalSizeId", 1, 0},
-                                       {"Float16", 1, 9},
-                                       {"VariablePointers", 1, 4442},
-                                       {"scalarBlockLayout", 0, 0},
-                                       {"Int8", 1, 39},
-                                       {"SPV_KHR_non_semantic_info", 1, 0},
-                                       {NULL, 0, 0}};
+static const VkspvFeature FEATURES[] = {{"Float64", 1, 10},
+                                        {"Int64", 1, 11},
+                                        {"Int16", 0, 22},
+                                        {"LocalSizeId", 1, 0},
+                                        {"Float16", 1, 9},
+                                        {"VariablePointers", 1, 4442},
+                                        {"scalarBlockLayout", 0, 0},
+                                        {"Int8", 1, 39},
+                                        {"SPV_KHR_non_semantic_info", 1, 0},
+                                        {NULL, 0, 0}};
 
 static void require(bool holds) {
     if (!holds)
@@ -21,9 +21,9 @@ static void require(bool holds) {
 }
 
 // A launch divides by the workgroup's size, and takes each view's head from the array's size.
-static void check_taken(const VkspvInterface *shader, const VkspvSettings *settings) {
+static void check_taken(const VkspvInterface *shader, const VkspvSettingList *settings) {
     require(shader->workgroup[0] > 0 && shader->workgroup[1] > 0 && shader->workgroup[2] > 0);
-    require(shader->binding_count <= VKSQ_MAX_BINDINGS && shader->push_size % 4 == 0);
+    require(shader->binding_count <= VKSPV_MAX_BINDINGS && shader->push_size % 4 == 0);
     for (uint32_t i = 0; i < shader->binding_count; i++) {
         const VkspvBinding *binding = &shader->bindings[i];
         for (const VkspvView *view = binding->views; view; view = view->next)
@@ -34,7 +34,7 @@ static void check_taken(const VkspvInterface *shader, const VkspvSettings *setti
                 settings->list[i].size <= sizeof settings->list[i].as);
 }
 
-static void read_once(const VkspvRequest *request, VkspvSettings *settings) {
+static void read_once(const VkspvRequest *request, VkspvSettingList *settings) {
     VkspvModule module;
     VkspvInterface shader;
     if (!vkspv_read(&module, request, settings, &shader))
@@ -49,12 +49,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     require(words);
     memcpy(words, data, size);
     VkspvRequest request = {words, size, NULL, 3, FEATURES};
-    VkspvSettings none = {.count = 0};
+    VkspvSettingList none = {.count = 0};
     read_once(&request, &none);
 
     // Words 2 and 4 of the header mean nothing to the reader, so they serve as a constant.
     if (size >= VKSPV_HEADER_WORDS * sizeof *words) {
-        VkspvSettings one = {.count = 1};
+        VkspvSettingList one = {.count = 1};
         uint64_t bits = (uint64_t)words[2] << 32;
         memcpy(&one.list[0].value, &bits, sizeof bits);
         if (words[4] & 4)

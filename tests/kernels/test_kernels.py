@@ -231,7 +231,7 @@ class Choice(unittest.TestCase):
 
 def checked_calls():
     """The Vulkan calls whose results the library checks."""
-    text = "".join(file.read_text() for file in ROOT.glob("src/vksquare/*.h"))
+    text = "".join(file.read_text() for file in ROOT.glob("src/vksquare/stream/*.h"))
     return set(re.findall(r'(?:VKSQ_VK_TRY\(|VKSQ_VK_CHECK\(|check_call\(result, ")\s*(vk\w+)', text))
 
 

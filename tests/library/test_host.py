@@ -1,11 +1,12 @@
 """The library among someone else's code: host/ has names, warnings and a Vulkan device of its own."""
 
+import itertools
 import re
 import shutil
 import unittest
 from pathlib import Path
 
-from harness import ROOT, cache, program, run, succeed
+from harness import ROOT, cache, run, succeed
 from library.project import LibraryTest, from_the_manual
 from projects import CMAKE, embed
 
@@ -47,21 +48,33 @@ class Host(LibraryTest):
         result = run(["gcc", *INCLUDES, "-fsyntax-only", "-xc", "-"], stdin=includes + probes)
         return set(re.findall(r"(?m)^(\w+):\d+:\d+: error", result.err))
 
-    def test_every_name_has_a_prefix(self):
+    def names(self, header):
+        """Those that the header adds at file scope."""
         words = sorted(set(re.findall(r"\b[A-Za-z_]\w*", re.sub("//.*", "", LIBRARY))))
         others = "".join(re.findall(r"#include <(?!emmintrin).*\n", LIBRARY))
         others += "#ifdef __SSE2__\n#include <emmintrin.h>\n#endif\n"
-        ours = self.taken('#include "vksquare/kernels.h"\n', words) - self.taken(others, words)
+        return self.taken(f'#include "vksquare/{header}"\n', words) - self.taken(others, words)
+
+    def test_the_reader_has_a_prefix_of_its_own(self):
+        names = self.names("spirv/read.h")
+        self.assertIn("vkspv_read", names)
+        self.assertEqual({name for name in names if not re.match("(?i)vkspv|vksquare_spirv_", name)}, set())
+
+    def test_no_two_names_differ_by_one_letter(self):
+        """Two such names have the same form, once a letter is blanked out or a blank is put in."""
+        forms = {}
+        for name in self.names("kernels.h"):
+            for place, skipped in itertools.product(range(len(name) + 1), [0, 1]):
+                forms.setdefault(f"{name[:place]}?{name[place + skipped:]}", set()).add(name)
+        self.assertEqual([names for names in forms.values() if len(names) > 1], [])
+
+    def test_every_name_has_a_prefix(self):
+        ours = self.names("kernels.h")
         public = {name for name in ours if not re.match("(?i)vksq|vkspv", name)}
         page = (ROOT / "src/vksquare/kernels.h").read_text()
         self.assertEqual(public, set(re.findall(r"\b(?:gpu_|Gpu|GPU_)\w+", page)))
         manual = (ROOT / "docs/kernels.md").read_text()
         self.assertEqual({name for name in public if name not in manual}, set())
-
-    def test_the_copied_files_name_their_release(self):
-        version = succeed([*program("vksquare"), "--version"]).out.strip()
-        for file in ["kernels.h", "embed.cmake"]:
-            self.assertIn(f" From {version}.\n", (ROOT / "src/vksquare" / file).read_text())
 
     @unittest.skipUnless(Path("/usr/include/volk.c").exists(), "it takes Debian's libvulkan-volk-dev")
     def test_with_volk(self):

@@ -6,7 +6,7 @@ from mutation.mutant import Mutant
 def mutant(name: str, summary: str, file: str, old: str, new: str, test: str, reason: str, case: str,
            profile: str = "phone") -> Mutant:
     return Mutant(f"lib-{name}", summary, old, new, f"kernels.{test}", reason, profile,
-                  f"kernel-cases {case}", f"src/vksquare/{file}")
+                  f"kernel-cases {case}", f"src/vksquare/stream/{file}")
 
 
 NOT_COHERENT = "Strict.test_memory_that_is_not_coherent"
@@ -29,22 +29,22 @@ MUTANTS = [
            "AnyDriver.test_order", "READ.AFTER.WRITE|WRITE.AFTER.WRITE", "in_order"),
     mutant("order-writes", "a barrier holds back reads, but not writes", "order.h",
            "reads | VKSQ_WRITES", "reads", "AnyDriver.test_order", "WRITE.AFTER.WRITE", "in_order"),
-    mutant("batch-fence", "a batch is recorded again while it may be running", "order.h",
-           "VKSQ_TRY(vksq_wait_for_submission(stream, submission));", "",
+    mutant("batch-fence", "a batch is recorded again while it may be running", "batches.h",
+           "VKSQ_TRY(vksq_wait_for_batch(stream, batch));", "",
            "AnyDriver.test_order", "VUID-vkReset", "ten_thousand_launches"),
     mutant("free-in-use", "an array is freed while commands may use it", "arrays.h",
            "vksq_drain_stream(stream);", "", "AnyDriver.test_order", "InvalidCommandBuffer|VUID-vk",
            "free_in_use"),
 
     # Between the host and the device
-    mutant("wait-barrier", "no barrier to the host at the wait", "submit.h",
-           "vksq_record_barrier(stream->commands, VKSQ_STAGES, VKSQ_WRITES, VK_PIPELINE_STAGE_HOST_BIT, "
+    mutant("wait-barrier", "no barrier to the host at the wait", "batches.h",
+           "vksq_record_barrier(stream->commands, VK_PIPELINE_STAGE_HOST_BIT, "
            "VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);", "",
            NOT_COHERENT, "expected word", "host_writes_again"),
-    mutant("wait-invalidate", "no invalidate at the wait", "submit.h",
+    mutant("wait-invalidate", "no invalidate at the wait", "batches.h",
            "vkInvalidateMappedMemoryRanges(stream->device, 1, &stream->in_use->mapping)", "VK_SUCCESS",
            NOT_COHERENT, "expected word", "host_writes_again"),
-    mutant("invalidate-unused", "arrays that no command used are invalidated too", "submit.h",
+    mutant("invalidate-unused", "arrays that no command used are invalidated too", "batches.h",
            "stream->phase++;",
            "for (VksqLink *link = stream->arrays; link; link = link->next) "
            "if (((VksqStorage *)link)->whole.data) "
@@ -54,7 +54,7 @@ MUTANTS = [
     mutant("flush", "no flush of what the host wrote", "order.h",
            "vkFlushMappedMemoryRanges(storage->device, 1, &storage->mapping)", "VK_SUCCESS",
            NOT_COHERENT, "expected word", "host_writes_again"),
-    mutant("write-flush", "no flush of the bytes that gpu_write has staged", "submit.h",
+    mutant("write-flush", "no flush of the bytes that gpu_write has staged", "batches.h",
            "if (stream->staged > 0)", "if (false)", STAGING, "expected value", "small_writes_cost_no_wait"),
     mutant("read-invalidate", "no invalidate before gpu_read copies the bytes out", "transfers.h",
            "vkInvalidateMappedMemoryRanges(stream->device, 1, &piece.storage->mapping)", "VK_SUCCESS",
@@ -65,25 +65,26 @@ MUTANTS = [
            "if (array) gpu_zero(stream, array);", "", ZEROS, "expected memcmp", "new_arrays_hold_zeros"),
     mutant("host-zeros", "a new host array is not zeroed", "arrays.h",
            "memset(array->data, 0, size);", ";", ZEROS, "expected memcmp", "new_arrays_hold_zeros"),
-    mutant("cached", "no preference for cached memory", "arrays.h", "VK_MEMORY_PROPERTY_HOST_CACHED_BIT", "0",
+    mutant("cached", "no preference for cached memory", "arrays.h",
+           "VK_MEMORY_PROPERTY_HOST_CACHED_BIT, array", "0, array",
            PROFILES, "readback from uncached memory", "random_commands", "nvidia"),
-    mutant("uncached-fallback", "cached memory is required, not preferred", "buffer.h",
+    mutant("uncached-fallback", "cached memory is required, not preferred", "arrays.h",
            "result = vksq_allocate_memory(device, &info->memory, &needs, required, &memory);", ";",
            PROFILES, "vkAllocateMemory failed", "random_commands", "pi"),
-    mutant("type-bits", "memoryTypeBits is ignored", "buffer.h", "&& is_allowed", "",
+    mutant("type-bits", "memoryTypeBits is ignored", "arrays.h", "&& is_allowed", "",
            PROFILES, "not in the buffer's memoryTypeBits", "random_commands", "type-bits"),
-    mutant("ordinary-types", "AMD's device-coherent types are not left out", "buffer.h", "&& is_ordinary", "",
+    mutant("ordinary-types", "AMD's device-coherent types are not left out", "arrays.h", "&& is_ordinary", "",
            "Strict.test_device_heaps_full", "deviceCoherentMemory", "device_heaps_full",
            "amd,device-heaps-full"),
-    mutant("heap-size", "more is asked of a heap than its size", "buffer.h", "&& fits", "",
+    mutant("heap-size", "more is asked of a heap than its size", "arrays.h", "&& fits", "",
            "Strict.test_an_array_larger_than_the_only_heap_left", "more than heap 2 has",
            "larger_than_the_heap", "nvidia,main-heap-full"),
-    mutant("next-type", "a full heap ends the search for memory", "buffer.h",
+    mutant("next-type", "a full heap ends the search for memory", "arrays.h",
            "if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY) return result;", "return result;",
            "Strict.test_an_array_larger_than_the_only_heap_left", "vkAllocateMemory failed",
            "larger_than_the_heap", "nvidia,main-heap-full"),
     mutant("allocation-size", "the buffer's size is allocated, not the size that the driver asks for",
-           "buffer.h", "VkDeviceMemory memory = VK_NULL_HANDLE;",
+           "arrays.h", "VkDeviceMemory memory = VK_NULL_HANDLE;",
            "VkDeviceMemory memory = 0; needs.size = size;", ZEROS, "required size", "new_arrays_hold_zeros"),
 
     # Devices
@@ -108,13 +109,13 @@ MUTANTS = [
            "choose_devices", "devices=1.0+cpu"),
 
     # Failures
-    mutant("garbage-handle", "a handle is stored before the call has succeeded", "batch.h",
+    mutant("garbage-handle", "a handle is stored before the call has succeeded", "batches.h",
            "NULL, &fence)); batch->fence = fence;", "NULL, &batch->fence));",
            "Faults.test_a_garbage_handle_is_not_destroyed", "not a live VkFence", "choose_devices",
            "fail=vkCreateFence"),
-    mutant("wait-idle", "objects are destroyed while work may be running", "submit.h",
+    mutant("wait-idle", "objects are destroyed while work may be running", "batches.h",
            "vkDeviceWaitIdle(stream->device);", ";", "Faults.test_nothing_is_freed_while_it_runs",
            "VUID-vkDestroy", "every_call", "fail=vkWaitForFences"),
-    mutant("leak", "the fence is never destroyed", "batch.h", "vkDestroyFence(device, batch->fence, NULL);",
+    mutant("leak", "the fence is never destroyed", "batches.h", "vkDestroyFence(device, batch->fence, NULL);",
            "", "Faults.test_lost_device", "a VkFence was leaked", "choose_devices"),
 ]

@@ -70,7 +70,7 @@ static uint32_t *limit_named(GpuStream *stream, const char *name) {
 }
 
 static void switch_off(GpuStream *stream, const char *feature) {
-    for (VksqFeature *row = stream->features; row->name; row++)
+    for (VkspvFeature *row = stream->features; row->name; row++)
         if (strcmp(row->name, feature) == 0)
             row->is_on = 0;
 }
@@ -113,8 +113,8 @@ static void launch(GpuStream *stream, const Job *job, GpuKernel *kernel) {
         return;
     }
     printf("uses ");
-    for (uint32_t i = 0; i < kernel->shader.binding_count; i++) {
-        const VkspvBinding *binding = &kernel->shader.bindings[i];
+    for (uint32_t i = 0; i < kernel->pipeline->shader.binding_count; i++) {
+        const VkspvBinding *binding = &kernel->pipeline->shader.bindings[i];
         putchar(binding->is_written ? 'w' : (binding->views ? 'r' : '-'));
     }
     printf(", binds %u, pushes %u\ngives", buffers_bound, bytes_pushed);

@@ -71,7 +71,7 @@ static inline uint64_t vkspv_operate(uint32_t opcode, uint32_t bits, const uint6
 // A vector is worked out one component, or lane, at a time.
 static inline uint32_t vkspv_lane_count(const VkspvModule *module, const VkspvId *value) {
     const VkspvId *type = vkspv_type_of(module, value);
-    return vkspv_is(type, VKSPV_OP_TYPE_VECTOR) ? vkspv_word(type->op, 3) : 1;
+    return vkspv_is_op(type, VKSPV_OP_TYPE_VECTOR) ? vkspv_word(type->op, 3) : 1;
 }
 
 // A scalar serves for every lane, as the one condition of a Select between vectors does.

@@ -4,7 +4,7 @@
 
 #include "sizes.h"
 
-enum { VKSQ_MAX_BINDINGS = 1024 };
+enum { VKSPV_MAX_BINDINGS = 1024 };
 
 // One buffer at a binding: `head` bytes, and then any number of entries, if `stride` is not 0. A
 // shader may declare several at one number, to see the same bytes as float[] and as vec4[].
@@ -62,7 +62,7 @@ static inline bool vkspv_is_storage(const VkspvModule *module, const VkspvId *id
 
 static inline bool vkspv_has_slot(const VkspvId *id) {
     return vkspv_is_resource(id) && id->has_binding && id->set == 0 &&
-           id->binding < VKSQ_MAX_BINDINGS;
+           id->binding < VKSPV_MAX_BINDINGS;
 }
 
 // What it is, if it is not a single buffer. Or else NULL.
@@ -71,7 +71,7 @@ static inline const char *vkspv_other_resource(const VkspvId *type) {
         return "an image or sampler";
     if (vkspv_is_array(type))
         return "an array of buffers";
-    return vkspv_is(type, VKSPV_OP_TYPE_STRUCT) ? NULL : "a resource that is not a buffer";
+    return vkspv_is_op(type, VKSPV_OP_TYPE_STRUCT) ? NULL : "a resource that is not a buffer";
 }
 
 static inline bool vkspv_can_bind(VkspvModule *module, const VkspvId *variable) {
@@ -92,7 +92,7 @@ static inline bool vkspv_can_bind(VkspvModule *module, const VkspvId *variable) 
         return vkspv_note(module->need,
                           "%s, %s at binding %u: only single buffers are bound, so use those",
                           other, name, variable->binding);
-    if (variable->binding >= VKSQ_MAX_BINDINGS)
+    if (variable->binding >= VKSPV_MAX_BINDINGS)
         return vkspv_note(module->need, "binding %u, for %s: number the bindings from 0",
                           variable->binding, name);
     return true;
@@ -102,7 +102,7 @@ static inline bool vkspv_can_bind(VkspvModule *module, const VkspvId *variable) 
 static inline VkspvView vkspv_view(const VkspvModule *module, const VkspvId *block) {
     VkspvView view = {block->extent, 0, 0, NULL};
     const VkspvMember *last = block->member_count ? &block->members[block->member_count - 1] : NULL;
-    if (last && vkspv_is(last->type, VKSPV_OP_TYPE_RUNTIME_ARRAY)) {
+    if (last && vkspv_is_op(last->type, VKSPV_OP_TYPE_RUNTIME_ARRAY)) {
         view.head = last->offset;
         view.stride = last->type->array_stride;
         view.stride_in_c = vkspv_id(module, last->type->op, 2)->in_c;

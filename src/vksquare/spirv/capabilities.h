@@ -5,7 +5,7 @@
 #include "module.h"
 
 static inline void vkspv_require(VkspvModule *module, const char *name) {
-    const VksqFeature *row = module->features;
+    const VkspvFeature *row = module->features;
     while (row->name && strcmp(row->name, name) != 0)
         row++;
     if (!row->is_on)
@@ -41,7 +41,7 @@ static inline bool vkspv_check_capability(VkspvModule *module, uint32_t number) 
         if (always_on[i] == number)
             return true;
     const char *name = vkspv_refused_capability(number);
-    for (const VksqFeature *row = module->features; row->name; row++) {
+    for (const VkspvFeature *row = module->features; row->name; row++) {
         if (row->capability == number && row->is_on)
             return true;
         if (row->capability == number && !name)

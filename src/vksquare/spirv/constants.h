@@ -4,7 +4,7 @@
 
 #include "arithmetic.h"
 
-enum { VKSQ_MAX_CONSTANTS = 64 };
+enum { VKSPV_MAX_CONSTANTS = 64 };
 
 // A specialization constant that is given, and then its bytes as the driver takes them.
 typedef struct VkspvSetting {
@@ -22,12 +22,12 @@ typedef struct VkspvSetting {
     } as;
 } VkspvSetting;
 
-typedef struct VkspvSettings {
-    VkspvSetting list[VKSQ_MAX_CONSTANTS + 1]; // one more, for the workgroup's size
+typedef struct VkspvSettingList {
+    VkspvSetting list[VKSPV_MAX_CONSTANTS + 1]; // one more, for the workgroup's size
     uint32_t count;
-} VkspvSettings;
+} VkspvSettingList;
 
-static inline VkspvSetting *vkspv_find_setting(VkspvSettings *settings, uint32_t id) {
+static inline VkspvSetting *vkspv_find_setting(VkspvSettingList *settings, uint32_t id) {
     for (uint32_t i = 0; settings && i < settings->count; i++)
         if (settings->list[i].id == id)
             return &settings->list[i];
@@ -38,7 +38,7 @@ static inline VkspvSetting *vkspv_find_setting(VkspvSettings *settings, uint32_t
 static inline bool vkspv_integer_fits(const VkspvId *type, uint32_t bits, double value) {
     double half_range = (double)((uint64_t)1 << (bits - 1));
     double least = vkspv_word(type->op, 3) ? -half_range : 0; // that word says if it is signed
-    double limit = vkspv_is(type, VKSPV_OP_TYPE_BOOL) ? 2 : least + 2 * half_range;
+    double limit = vkspv_is_op(type, VKSPV_OP_TYPE_BOOL) ? 2 : least + 2 * half_range;
     if (!(value >= least && value < limit))
         return false;
     double whole = (double)(int64_t)value;
@@ -74,7 +74,7 @@ static inline void vkspv_set_integer(VkspvModule *module, VkspvId *constant,
 static inline void vkspv_apply_setting(VkspvModule *module, VkspvId *constant,
                                        VkspvSetting *setting) {
     uint32_t size = vkspv_bits_of(module, constant) / 8;
-    bool is_float = vkspv_is(vkspv_type_of(module, constant), VKSPV_OP_TYPE_FLOAT);
+    bool is_float = vkspv_is_op(vkspv_type_of(module, constant), VKSPV_OP_TYPE_FLOAT);
     if (setting->size != 0 && (setting->size != size || setting->is_float != is_float))
         vkspv_note(module->problem, "constant %u is declared with two types: give each its own id",
                    setting->id);
@@ -94,10 +94,10 @@ static inline void vkspv_apply_setting(VkspvModule *module, VkspvId *constant,
 
 // A number has its value in word 3, and in word 4 too if it is wide. False and null have no words.
 static inline void vkspv_read_scalar(VkspvModule *module, VkspvId *constant,
-                                     VkspvSettings *settings) {
+                                     VkspvSettingList *settings) {
     uint64_t literal = vkspv_word(constant->op, 3) | (uint64_t)vkspv_word(constant->op, 4) << 32;
-    bool is_true = vkspv_is(constant, VKSPV_OP_CONSTANT_TRUE) ||
-                   vkspv_is(constant, VKSPV_OP_SPEC_CONSTANT_TRUE);
+    bool is_true = vkspv_is_op(constant, VKSPV_OP_CONSTANT_TRUE) ||
+                   vkspv_is_op(constant, VKSPV_OP_SPEC_CONSTANT_TRUE);
     constant->is_known = true;
     constant->lanes[0] = is_true ? 1 : vkspv_cut(literal, vkspv_bits_of(module, constant));
     if (constant->has_spec_id) {
@@ -110,7 +110,7 @@ static inline void vkspv_read_scalar(VkspvModule *module, VkspvId *constant,
 
 // Only vectors are followed, and not structs or arrays.
 static inline void vkspv_read_composite(const VkspvModule *module, VkspvId *constant) {
-    constant->is_known = vkspv_is(vkspv_type_of(module, constant), VKSPV_OP_TYPE_VECTOR);
+    constant->is_known = vkspv_is_op(vkspv_type_of(module, constant), VKSPV_OP_TYPE_VECTOR);
     for (uint32_t i = 0; i < 4 && 3 + i < vkspv_length(constant->op); i++) {
         const VkspvId *part = vkspv_id(module, constant->op, 3 + i);
         vkspv_depend_on(constant, part);
@@ -120,12 +120,12 @@ static inline void vkspv_read_composite(const VkspvModule *module, VkspvId *cons
 
 // With NULL for the settings, it works out the defaults. Whatever is declared comes after all that
 // it is made from, so one pass in order will do.
-static inline void vkspv_read_constants(VkspvModule *module, VkspvSettings *settings) {
+static inline void vkspv_read_constants(VkspvModule *module, VkspvSettingList *settings) {
     for (VkspvId *id = module->ids; id < module->locals; id++) {
-        if (vkspv_is(id, VKSPV_OP_SPEC_CONSTANT_OP))
+        if (vkspv_is_op(id, VKSPV_OP_SPEC_CONSTANT_OP))
             vkspv_read_operation(module, id);
-        else if (vkspv_is(id, VKSPV_OP_CONSTANT_COMPOSITE) ||
-                 vkspv_is(id, VKSPV_OP_SPEC_CONSTANT_COMPOSITE))
+        else if (vkspv_is_op(id, VKSPV_OP_CONSTANT_COMPOSITE) ||
+                 vkspv_is_op(id, VKSPV_OP_SPEC_CONSTANT_COMPOSITE))
             vkspv_read_composite(module, id);
         else if (vkspv_is_constant(id->op))
             vkspv_read_scalar(module, id, settings);

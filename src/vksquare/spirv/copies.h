@@ -12,7 +12,7 @@
 // The specialization constant, or the formula, that is this type's length. Or else NULL.
 static inline const VkspvId *vkspv_open_length(const VkspvModule *module, const VkspvId *type) {
     const VkspvId *length = vkspv_id(module, type->op, 3);
-    return vkspv_is(type, VKSPV_OP_TYPE_ARRAY) && length->origin ? length : NULL;
+    return vkspv_is_op(type, VKSPV_OP_TYPE_ARRAY) && length->origin ? length : NULL;
 }
 
 // Each of those copies takes the next entry out of the array, converts it if it is a bool, and

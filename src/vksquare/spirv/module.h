@@ -22,11 +22,11 @@ enum { VKSPV_TEXT = 512 };       // the room for a message
 typedef const uint32_t *VkspvOp; // an instruction: its first word has its length and its opcode
 
 // Something optional that we switch on where a device has it. A row with no name ends a table.
-typedef struct VksqFeature {
+typedef struct VkspvFeature {
     const char *name;
     uint32_t is_on;
     uint32_t capability; // the one that it allows, or 0
-} VksqFeature;
+} VkspvFeature;
 
 // One member of a struct.
 typedef struct VkspvMember {
@@ -74,7 +74,7 @@ typedef struct VkspvId {
 typedef struct VkspvModule {
     VkspvOp first, code, end; // the declarations run from `first` to `code`, the first function
     uint32_t minor_version;
-    const VksqFeature *features;
+    const VkspvFeature *features;
 
     // Ids are kept in the order of their definitions, as their numbers may be few and far between.
     VkspvId *ids, *locals, *ids_end; // the blank, then the declared, then those from `code` on
@@ -131,7 +131,7 @@ static inline VkspvId *vkspv_id(const VkspvModule *module, VkspvOp op, uint32_t 
     return &module->ids[number < module->bound ? module->places[number] : 0];
 }
 
-static inline bool vkspv_is(const VkspvId *id, uint32_t opcode) {
+static inline bool vkspv_is_op(const VkspvId *id, uint32_t opcode) {
     return vkspv_opcode(id->op) == opcode;
 }
 
@@ -144,11 +144,11 @@ static inline bool vkspv_is_constant(VkspvOp op) {
 }
 
 static inline bool vkspv_is_array(const VkspvId *type) {
-    return vkspv_is(type, VKSPV_OP_TYPE_ARRAY) || vkspv_is(type, VKSPV_OP_TYPE_RUNTIME_ARRAY);
+    return vkspv_is_op(type, VKSPV_OP_TYPE_ARRAY) || vkspv_is_op(type, VKSPV_OP_TYPE_RUNTIME_ARRAY);
 }
 
 static inline bool vkspv_is_variable_in(const VkspvId *id, uint32_t storage_class) {
-    return vkspv_is(id, VKSPV_OP_VARIABLE) && vkspv_word(id->op, 3) == storage_class;
+    return vkspv_is_op(id, VKSPV_OP_VARIABLE) && vkspv_word(id->op, 3) == storage_class;
 }
 
 static inline VkspvId *vkspv_type_of(const VkspvModule *module, const VkspvId *value) {

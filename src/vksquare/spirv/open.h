@@ -59,7 +59,7 @@ static inline bool vkspv_define_all(VkspvModule *module) {
     for (VkspvOp op = module->first; op < module->end; op = vkspv_next(op)) {
         bool is_call = vkspv_opcode(op) == VKSPV_OP_FUNCTION_CALL;
         if ((is_call || vkspv_opcode(op) == VKSPV_OP_ENTRY_POINT) &&
-            !vkspv_is(vkspv_id(module, op, is_call ? 3 : 2), VKSPV_OP_FUNCTION))
+            !vkspv_is_op(vkspv_id(module, op, is_call ? 3 : 2), VKSPV_OP_FUNCTION))
             return false;
     }
     return true;

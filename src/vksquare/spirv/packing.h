@@ -50,7 +50,7 @@ static inline void vkspv_pack_array(const VkspvModule *module, VkspvId *array) {
 // The rule is for the whole module, so a block that nothing uses counts too.
 static inline void vkspv_check_packing(VkspvModule *module) {
     for (VkspvId *id = module->ids; id < module->locals; id++) {
-        if (vkspv_is(id, VKSPV_OP_TYPE_STRUCT)) {
+        if (vkspv_is_op(id, VKSPV_OP_TYPE_STRUCT)) {
             vkspv_pack_struct(module, id);
         } else if (vkspv_is_array(id)) {
             vkspv_pack_array(module, id);

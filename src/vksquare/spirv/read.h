@@ -19,11 +19,11 @@ typedef struct VkspvRequest {
     size_t size;             // in bytes
     const char *entry_point; // or NULL
     uint32_t vulkan_minor;   // 2 for Vulkan 1.2
-    const VksqFeature *features;
+    const VkspvFeature *features;
 } VkspvRequest;
 
 static inline bool vkspv_run_steps(VkspvModule *module, const VkspvRequest *request,
-                                   VkspvSettings *settings, VkspvInterface *shader) {
+                                   VkspvSettingList *settings, VkspvInterface *shader) {
     if (!vkspv_open(module, request->words, request->size) ||
         !vkspv_find_entry(module, request->entry_point))
         return false;
@@ -52,7 +52,7 @@ static inline bool vkspv_run_steps(VkspvModule *module, const VkspvRequest *requ
 // Returns false, with the module's `problem`, if it cannot be read at all. Otherwise it may run if
 // it has neither a `need` nor a `problem`. Call vkspv_free_interface later, whatever the result.
 static inline bool vkspv_read(VkspvModule *module, const VkspvRequest *request,
-                              VkspvSettings *settings, VkspvInterface *shader) {
+                              VkspvSettingList *settings, VkspvInterface *shader) {
     memset(module, 0, sizeof *module);
     memset(shader, 0, sizeof *shader);
     module->features = request->features;

@@ -82,7 +82,7 @@ static inline void vkspv_size_array(VkspvModule *module, VkspvId *array) {
     array->innermost = entry->innermost;
     array->origin = entry->origin ? entry->origin : length->origin;
     array->has_unknown_length =
-        entry->has_unknown_length || (vkspv_is(array, VKSPV_OP_TYPE_ARRAY) && !length->is_known);
+        entry->has_unknown_length || (vkspv_is_op(array, VKSPV_OP_TYPE_ARRAY) && !length->is_known);
 }
 
 static inline int vkspv_compare_members(const void *first, const void *second) {
@@ -124,10 +124,10 @@ static inline void vkspv_size_numbers(const VkspvModule *module, VkspvId *type) 
     uint32_t count = vkspv_word(type->op, 3);
     type->align = type->align_in_c = vkspv_bits(module, type->op) / 8;
     type->extent = type->shared = type->align;
-    if (vkspv_is(type, VKSPV_OP_TYPE_VECTOR)) {
+    if (vkspv_is_op(type, VKSPV_OP_TYPE_VECTOR)) {
         type->extent = type->shared = vkspv_times(count, type->align);
         type->align = vkspv_vector_align(count, type->align);
-    } else if (vkspv_is(type, VKSPV_OP_TYPE_MATRIX)) {
+    } else if (vkspv_is_op(type, VKSPV_OP_TYPE_MATRIX)) {
         type->extent = vkspv_times(count, part->extent);
         type->shared = vkspv_times(count, part->align);
         type->align = part->align;
@@ -140,7 +140,7 @@ static inline void vkspv_read_sizes(VkspvModule *module) {
         type->innermost = type->op;
         if (vkspv_is_array(type))
             vkspv_size_array(module, type);
-        else if (vkspv_is(type, VKSPV_OP_TYPE_STRUCT))
+        else if (vkspv_is_op(type, VKSPV_OP_TYPE_STRUCT))
             vkspv_size_struct(module, type);
         else if (vkspv_is_among(type->op, VKSPV_OP_TYPE_BOOL, VKSPV_OP_TYPE_MATRIX))
             vkspv_size_numbers(module, type);

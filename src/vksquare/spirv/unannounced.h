@@ -20,7 +20,7 @@ static inline void vkspv_check_atomic(VkspvModule *module, VkspvOp op) {
     bool is_store = vkspv_opcode(op) == VKSPV_OP_ATOMIC_STORE;
     const VkspvId *pointer = vkspv_id(module, op, is_store ? 1 : 3);
     const VkspvId *type = vkspv_pointee(module, pointer);
-    if (!vkspv_is(type, VKSPV_OP_TYPE_FLOAT))
+    if (!vkspv_is_op(type, VKSPV_OP_TYPE_FLOAT))
         return;
     bool is_shared = vkspv_word(vkspv_type_of(module, pointer)->op, 2) == VKSPV_IN_WORKGROUP;
     char name[64];

@@ -20,7 +20,7 @@ static inline bool vkspv_derives_pointer(VkspvOp op) {
 // This is a pass of its own, because an OpPhi may name a pointer that is defined further on.
 static inline void vkspv_follow_pointers(VkspvModule *module) {
     for (VkspvId *id = module->ids; id < module->ids_end; id++) {
-        if (vkspv_is(id, VKSPV_OP_VARIABLE) && id < module->locals)
+        if (vkspv_is_op(id, VKSPV_OP_VARIABLE) && id < module->locals)
             id->root = id;
         else if (vkspv_derives_pointer(id->op))
             id->root = vkspv_id(module, id->op, 3)->root;
@@ -80,7 +80,7 @@ static inline void vkspv_read_uses(VkspvModule *module) {
     vkspv_follow_pointers(module);
     vkspv_read_listed(module);
     for (const VkspvId *id = module->ids; id < module->locals; id++)
-        if (vkspv_is(id, VKSPV_OP_VARIABLE))
+        if (vkspv_is_op(id, VKSPV_OP_VARIABLE))
             vkspv_note_uses(module, id->op); // it may start as a pointer to another
 
     // Each function joins the end of the list when it is first called, and so is read once.

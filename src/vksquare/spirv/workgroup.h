@@ -50,7 +50,7 @@ static inline void vkspv_check_same_size(VkspvModule *module, VkspvOp source, Vk
 
 // `local_size_x_id = 0` alone leaves the size to us. The constants must have their defaults here.
 // Constant 0 is given even where it keeps its default, so that all who share that id agree.
-static inline void vkspv_choose_workgroup(VkspvModule *module, VkspvSettings *settings) {
+static inline void vkspv_choose_workgroup(VkspvModule *module, VkspvSettingList *settings) {
     VkspvOp source = vkspv_size_source(module), mode = vkspv_size_mode(module);
     if (mode && module->entry_count > 1)
         vkspv_check_same_size(module, source, mode);

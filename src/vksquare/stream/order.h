@@ -1,8 +1,4 @@
 // Keeps the order: a barrier wherever data flows from one command to another.
-#ifndef VKSQUARE_ORDER_H
-#define VKSQUARE_ORDER_H
-
-#include "submit.h"
 
 // Left alone, commands may run at once, and in any order. That is fast, and is harmless unless two
 // of them share an array and one of the two writes it. That is a race, and there are three kinds,
@@ -39,8 +35,7 @@ static void vksq_keep_order(GpuStream *stream, const VksqAccess *accesses, uint3
         // VK_ACCESS_MEMORY_READ_BIT and _WRITE_BIT are shorter, but cost twice as much on NVIDIA.
         VkAccessFlags reads =
             VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
-        vksq_record_barrier(stream->commands, VKSQ_STAGES, VKSQ_WRITES, VKSQ_STAGES,
-                            reads | VKSQ_WRITES);
+        vksq_record_barrier(stream->commands, VKSQ_STAGES, reads | VKSQ_WRITES);
         stream->phase++;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -68,20 +63,12 @@ static VkResult vksq_hand_to_device(GpuStream *stream, VksqStorage *storage) {
 static VkResult vksq_begin_command(GpuStream *stream, const VksqAccess *accesses, uint32_t count,
                                    size_t staging_size) {
     if (stream->recorded >= VKSQ_BATCH || stream->staged + staging_size > VKSQ_STAGING_SIZE)
-        VKSQ_TRY(vksq_submit_current(stream));
-    if (stream->recorded == 0) {
-        VksqSubmission *submission = &stream->submissions[stream->current];
-        VKSQ_TRY(vksq_wait_for_submission(stream, submission));
-        VKSQ_VK_TRY(vkResetDescriptorPool(stream->device, submission->descriptor_pool, 0));
-        VKSQ_TRY(vksq_begin_commands(stream->device, &submission->batch));
-        stream->commands = submission->batch.commands;
-        stream->bound = NULL;
-    }
+        VKSQ_TRY(vksq_submit_batch(stream));
+    if (stream->recorded == 0)
+        VKSQ_TRY(vksq_start_batch(stream));
     stream->recorded += 1 + count / 16; // many arrays take the room of several commands
     for (uint32_t i = 0; i < count; i++)
         VKSQ_TRY(vksq_hand_to_device(stream, accesses[i].array->storage));
     vksq_keep_order(stream, accesses, count);
     return VK_SUCCESS;
 }
-
-#endif

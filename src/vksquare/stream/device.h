@@ -1,16 +1,6 @@
 // Finds the devices, picks one and opens it.
-#ifndef VKSQUARE_DEVICE_H
-#define VKSQUARE_DEVICE_H
 
-#include "report.h"
-
-enum { VKSQ_MAX_DEVICES = 64, VKSQ_MAX_FAMILIES = 32, VKSQ_MAX_EXTENSIONS = 16 };
-
-typedef struct VksqInstance {
-    VkInstance handle;
-    VkPhysicalDevice devices[VKSQ_MAX_DEVICES];
-    uint32_t device_count;
-} VksqInstance;
+enum { VKSQ_MAX_FAMILIES = 32, VKSQ_MAX_EXTENSIONS = 16 };
 
 // The device extensions that we switch on.
 typedef struct VksqExtensions {
@@ -134,10 +124,10 @@ static bool vksq_contains_in_any_case(const char *text, const char *part) {
 }
 
 // How well a device answers to what the caller wants, from worst to best.
-typedef enum VksqMatch { VKSQ_NO_MATCH, VKSQ_KIND_MATCHES, VKSQ_MATCHES } VksqMatch;
+typedef enum VksqMatchQuality { VKSQ_NO_MATCH, VKSQ_KIND_MATCHES, VKSQ_MATCHES } VksqMatchQuality;
 
 // One or two digits are an index. Anything else, "4090" too, is part of a name or of a kind.
-static VksqMatch vksq_match_device(const char *wanted, uint32_t index, const GpuInfo *info) {
+static VksqMatchQuality vksq_match_device(const char *wanted, uint32_t index, const GpuInfo *info) {
     size_t length = strlen(wanted);
     if (length > 0 && length <= 2 && strspn(wanted, "0123456789") == length)
         return strtoul(wanted, NULL, 10) == index ? VKSQ_MATCHES : VKSQ_NO_MATCH;
@@ -149,12 +139,12 @@ static VksqMatch vksq_match_device(const char *wanted, uint32_t index, const Gpu
 // Devices come in no promised order: the first may be a CPU that imitates a GPU. So take the best
 // match, and among equal matches the best kind.
 static VkResult vksq_pick_device(const VksqInstance *instance, const char *wanted, GpuInfo *best) {
-    VksqMatch best_match = VKSQ_NO_MATCH;
+    VksqMatchQuality best_match = VKSQ_NO_MATCH;
     best->rank = 0;
     char names[2048] = "";
     for (uint32_t i = 0; i < instance->device_count; i++) {
         GpuInfo info = vksq_describe_device(instance->devices[i]);
-        VksqMatch match = wanted ? vksq_match_device(wanted, i, &info) : VKSQ_MATCHES;
+        VksqMatchQuality match = wanted ? vksq_match_device(wanted, i, &info) : VKSQ_MATCHES;
         if (match > best_match || (match == best_match && info.rank > best->rank)) {
             best_match = match;
             *best = info;
@@ -223,5 +213,3 @@ static VkResult vksq_create_device(const GpuInfo *info, VksqExtensions *extensio
     vkGetDeviceQueue(handle, queue_info.queueFamilyIndex, 0, queue);
     return VK_SUCCESS;
 }
-
-#endif

@@ -1,6 +1,5 @@
-// Reports a failure, and passes it up to the public function that was called.
-#ifndef VKSQUARE_REPORT_H
-#define VKSQUARE_REPORT_H
+// Reports a failure, passes it up to the public function that was called, and keeps it for
+// gpu_wait.
 
 // Has the compiler check our formats, as it does printf's. MinGW has two dialects of those.
 #if defined(__MINGW_PRINTF_FORMAT)
@@ -75,4 +74,15 @@ static VkResult vksq_check_limit(const char *name, uint64_t limit, uint64_t need
     return VK_SUCCESS;
 }
 
-#endif
+// The functions that a program calls keep a failure for gpu_wait.
+static void vksq_keep_failure(GpuStream *stream, VkResult result) {
+    if (result != VK_SUCCESS)
+        stream->failure = result;
+}
+
+static VkResult vksq_check_stream(const GpuStream *stream) {
+    VKSQ_TRY(stream->failure);
+    if (!stream->batches[1].fence) // the last thing that gpu_connect makes
+        VKSQ_REFUSE("the stream is not connected");
+    return VK_SUCCESS;
+}

@@ -1,8 +1,4 @@
 // Makes a kernel from a shader, or refuses it.
-#ifndef VKSQUARE_KERNEL_H
-#define VKSQUARE_KERNEL_H
-
-#include "arrays.h"
 
 static const char *vksq_shader_name(const GpuShader *shader) {
     return shader->name ? shader->name : "the shader";
@@ -10,7 +6,7 @@ static const char *vksq_shader_name(const GpuShader *shader) {
 
 // Refuses only what cannot be read at all. Free the interface later, whatever the result.
 static VkResult vksq_read_shader(const GpuStream *stream, const GpuShader *shader,
-                                 VkspvSettings *settings, VkspvModule *module,
+                                 VkspvSettingList *settings, VkspvModule *module,
                                  VkspvInterface *found) {
     VkspvRequest request = {shader->spirv, shader->spirv_size, shader->entry_point,
                             VK_VERSION_MINOR(stream->gpu.info.properties.apiVersion),
@@ -27,7 +23,7 @@ static inline bool gpu_supports(const GpuStream *stream, const GpuShader *shader
         vksq_report(GPU_REFUSED, "gpu_supports: the shader is NULL");
     if (!shader || !stream->device)
         return false;
-    VkspvSettings settings = {.count = 0};
+    VkspvSettingList settings = {.count = 0};
     VkspvInterface found;
     VkspvModule module;
     VkResult result = vksq_read_shader(stream, shader, &settings, &module, &found);
@@ -36,8 +32,8 @@ static inline bool gpu_supports(const GpuStream *stream, const GpuShader *shader
 }
 
 // A shader that asks too much of the device may well compile, and then do anything.
-static VkResult vksq_check_sizes(const VkPhysicalDeviceLimits *max, const VkspvInterface *shader,
-                                 const char *name) {
+static VkResult vksq_check_demands(const VkPhysicalDeviceLimits *max, const VkspvInterface *shader,
+                                   const char *name) {
     const uint32_t *size = shader->workgroup;
     VKSQ_TRY(vksq_check_limit("maxComputeWorkGroupInvocations", max->maxComputeWorkGroupInvocations,
                               vkspv_times(vkspv_times(size[0], size[1]), size[2]), name));
@@ -70,9 +66,37 @@ static VkResult vksq_check_buffer_counts(const VkPhysicalDeviceLimits *max, uint
                             name);
 }
 
-static VkResult vksq_lay_out_kernel(GpuStream *stream, GpuKernel *kernel) {
-    const VkspvInterface *shader = &kernel->shader;
-    VkDescriptorSetLayoutBinding rows[VKSQ_MAX_BINDINGS];
+// The layouts are the shader's prototype. It takes buffers, through a descriptor set, and push
+// constants: a few bytes that travel by value with the commands.
+static VkResult vksq_create_layouts(VksqPipeline *pipeline,
+                                    const VkDescriptorSetLayoutBinding *rows, uint32_t count) {
+    VkDescriptorSetLayoutCreateInfo set_info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = count,
+        .pBindings = rows,
+    };
+    VkDescriptorSetLayout set_layout;
+    VKSQ_VK_TRY(vkCreateDescriptorSetLayout(pipeline->device, &set_info, NULL, &set_layout));
+    pipeline->set_layout = set_layout;
+
+    uint32_t push_size = (uint32_t)pipeline->shader.push_size; // a range cannot be empty
+    VkPushConstantRange push_range = {VK_SHADER_STAGE_COMPUTE_BIT, 0, push_size ? push_size : 4};
+    VkPipelineLayoutCreateInfo layout_info = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = 1,
+        .pSetLayouts = &set_layout,
+        .pushConstantRangeCount = 1,
+        .pPushConstantRanges = &push_range,
+    };
+    VkPipelineLayout layout;
+    VKSQ_VK_TRY(vkCreatePipelineLayout(pipeline->device, &layout_info, NULL, &layout));
+    pipeline->layout = layout;
+    return VK_SUCCESS;
+}
+
+static VkResult vksq_lay_out_pipeline(GpuStream *stream, VksqPipeline *pipeline) {
+    const VkspvInterface *shader = &pipeline->shader;
+    VkDescriptorSetLayoutBinding rows[VKSPV_MAX_BINDINGS];
     uint32_t count = 0, uniforms = 0;
     bool needs_stand_in = false;
     // With variable pointers, NVIDIA's compiler (driver 580) crashes unless the layout has every
@@ -82,7 +106,7 @@ static VkResult vksq_lay_out_kernel(GpuStream *stream, GpuKernel *kernel) {
     if (needs_all && shader->has_buffer_elsewhere)
         VKSQ_REFUSE("%s: with variable pointers, NVIDIA's driver needs even unused buffers bound. "
                     "Delete those outside set 0, or from binding %d up",
-                    kernel->name, VKSQ_MAX_BINDINGS);
+                    pipeline->name, VKSPV_MAX_BINDINGS);
     for (uint32_t i = 0; i < shader->binding_count; i++) {
         VkspvBinding *binding = &shader->bindings[i];
         binding->is_in_layout |= needs_all && binding->has_storage_buffer;
@@ -95,19 +119,19 @@ static VkResult vksq_lay_out_kernel(GpuStream *stream, GpuKernel *kernel) {
         needs_stand_in |= !binding->views;
     }
     VKSQ_TRY(vksq_check_buffer_counts(&stream->gpu.info.properties.limits, count - uniforms,
-                                      uniforms, kernel->name));
+                                      uniforms, pipeline->name));
     // Every binding in the layout must get a buffer, but the caller need not pass an unused one.
     if (needs_stand_in && !stream->stand_in)
         stream->stand_in = gpu_device_array(stream, 16);
     VKSQ_TRY(stream->failure);
-    uint32_t push_size = shader->push_size > 0 ? (uint32_t)shader->push_size : 4; // never empty
-    return vksq_create_layouts(kernel->device, rows, count, push_size, &kernel->pipeline);
+    return vksq_create_layouts(pipeline, rows, count);
 }
 
-// The driver takes the constants as one block of bytes, with a table of where each one lies.
-static VkResult vksq_compile_kernel(GpuKernel *kernel, const GpuShader *shader,
-                                    const VkspvSettings *settings) {
-    VkSpecializationMapEntry entries[VKSQ_MAX_CONSTANTS + 1];
+// A shader module only holds the SPIR-V. Making the pipeline turns it into the device's own code.
+static VkResult vksq_compile_pipeline(VksqPipeline *pipeline, const GpuShader *shader,
+                                      const char *entry_point, const VkspvSettingList *settings) {
+    // The driver takes the constants as one block of bytes, with a table of where each one lies.
+    VkSpecializationMapEntry entries[VKSPV_MAX_CONSTANTS + 1];
     for (uint32_t i = 0; i < settings->count; i++) {
         const VkspvSetting *setting = &settings->list[i];
         entries[i].constantID = setting->id;
@@ -116,29 +140,51 @@ static VkResult vksq_compile_kernel(GpuKernel *kernel, const GpuShader *shader,
     }
     VkSpecializationInfo constants = {settings->count, entries, sizeof settings->list,
                                       settings->list};
-    return vksq_compile_shader(kernel->device, shader, &constants, &kernel->pipeline);
+    VkShaderModuleCreateInfo module_info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                            .codeSize = shader->spirv_size,
+                                            .pCode = shader->spirv};
+    VkShaderModule shader_module;
+    VKSQ_VK_TRY(vkCreateShaderModule(pipeline->device, &module_info, NULL, &shader_module));
+
+    VkPipelineShaderStageCreateInfo stage = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+        .module = shader_module,
+        .pName = entry_point,
+        .pSpecializationInfo = &constants,
+    };
+    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                        .stage = stage,
+                                        .layout = pipeline->layout};
+    // This call is one of the few that promise a null handle when they fail.
+    VkResult result = vkCreateComputePipelines(pipeline->device, VK_NULL_HANDLE, 1, &info, NULL,
+                                               &pipeline->handle);
+    vkDestroyShaderModule(pipeline->device, shader_module, NULL); // the pipeline has what it needs
+    return vksq_check_call(result, "vkCreateComputePipelines");
 }
 
-static VkResult vksq_build_kernel(GpuStream *stream, GpuShader shader, VkspvSettings *settings,
-                                  GpuKernel *kernel) {
+static VkResult vksq_build_pipeline(GpuStream *stream, const GpuShader *shader,
+                                    VkspvSettingList *settings, VksqPipeline *pipeline) {
     VkspvModule module;
-    VKSQ_TRY(vksq_read_shader(stream, &shader, settings, &module, &kernel->shader));
+    VkspvInterface *found = &pipeline->shader;
+    VKSQ_TRY(vksq_read_shader(stream, shader, settings, &module, found));
     if (module.need[0])
-        VKSQ_REFUSE("%s needs %s", kernel->name, module.need);
+        VKSQ_REFUSE("%s needs %s", pipeline->name, module.need);
     if (module.problem[0])
-        VKSQ_REFUSE("%s: %s", kernel->name, module.problem);
-    VKSQ_TRY(vksq_check_sizes(&stream->gpu.info.properties.limits, &kernel->shader, kernel->name));
-    memcpy(kernel->workgroup, kernel->shader.workgroup, sizeof kernel->workgroup);
-    VKSQ_TRY(vksq_lay_out_kernel(stream, kernel));
-    shader.entry_point = vkspv_string(module.entry, 3); // the caller may have left it to us
-    return vksq_compile_kernel(kernel, &shader, settings);
+        VKSQ_REFUSE("%s: %s", pipeline->name, module.problem);
+    VKSQ_TRY(vksq_check_demands(&stream->gpu.info.properties.limits, found, pipeline->name));
+    memcpy(pipeline->kernel.workgroup, found->workgroup, sizeof found->workgroup);
+    VKSQ_TRY(vksq_lay_out_pipeline(stream, pipeline));
+    return vksq_compile_pipeline(pipeline, shader, vkspv_string(module.entry, 3), settings);
 }
 
-static void vksq_destroy_kernel(GpuStream *stream, GpuKernel *kernel) {
-    vksq_remove_link(&stream->kernels, &kernel->link);
-    vksq_destroy_pipeline(kernel->device, &kernel->pipeline);
-    vkspv_free_interface(&kernel->shader);
-    free(kernel);
+static void vksq_destroy_pipeline(GpuStream *stream, VksqPipeline *pipeline) {
+    vksq_remove_link(&stream->kernels, &pipeline->link);
+    vkDestroyPipeline(pipeline->device, pipeline->handle, NULL);
+    vkDestroyPipelineLayout(pipeline->device, pipeline->layout, NULL);
+    vkDestroyDescriptorSetLayout(pipeline->device, pipeline->set_layout, NULL);
+    vkspv_free_interface(&pipeline->shader);
+    free(pipeline);
 }
 
 static VkResult vksq_add_kernel(GpuStream *stream, const GpuShader *shader,
@@ -149,25 +195,26 @@ static VkResult vksq_add_kernel(GpuStream *stream, const GpuShader *shader,
     const char *name = vksq_shader_name(shader);
     if (count > 0 && !constants)
         VKSQ_REFUSE("%s: the list of constants is NULL, but its count is %u", name, count);
-    if (count > VKSQ_MAX_CONSTANTS)
-        VKSQ_REFUSE("%s: a kernel takes at most %d constants", name, VKSQ_MAX_CONSTANTS);
-    VkspvSettings settings = {.count = count};
+    if (count > VKSPV_MAX_CONSTANTS)
+        VKSQ_REFUSE("%s: a kernel takes at most %d constants", name, VKSPV_MAX_CONSTANTS);
+    VkspvSettingList settings = {.count = count};
     for (uint32_t i = 0; i < count; i++) {
         settings.list[i].id = constants[i].id;
         settings.list[i].value = constants[i].value;
     }
-    GpuKernel *kernel = (GpuKernel *)calloc(1, sizeof *kernel);
-    if (!kernel)
+    VksqPipeline *pipeline = (VksqPipeline *)calloc(1, sizeof *pipeline);
+    if (!pipeline)
         return vksq_check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
-    kernel->device = stream->device;
-    snprintf(kernel->name, sizeof kernel->name, "%s", name); // the shader need not outlast the call
-    vksq_add_link(&stream->kernels, &kernel->link);
+    pipeline->kernel.pipeline = pipeline;
+    pipeline->device = stream->device;
+    snprintf(pipeline->name, sizeof pipeline->name, "%s", name); // which need not outlast the call
+    vksq_add_link(&stream->kernels, &pipeline->link);
 
-    VkResult result = vksq_build_kernel(stream, *shader, &settings, kernel);
+    VkResult result = vksq_build_pipeline(stream, shader, &settings, pipeline);
     if (result == VK_SUCCESS)
-        *made = kernel;
+        *made = &pipeline->kernel;
     else
-        vksq_destroy_kernel(stream, kernel);
+        vksq_destroy_pipeline(stream, pipeline);
     return result;
 }
 
@@ -180,8 +227,6 @@ static inline GpuKernel *gpu_kernel(GpuStream *stream, const GpuShader *shader,
 
 static inline void gpu_free_kernel(GpuStream *stream, GpuKernel *kernel) {
     vksq_drain_stream(stream);
-    if (stream->kernels && kernel && kernel->device == stream->device)
-        vksq_destroy_kernel(stream, kernel);
+    if (stream->kernels && kernel && kernel->pipeline->device == stream->device)
+        vksq_destroy_pipeline(stream, kernel->pipeline);
 }
-
-#endif

@@ -1,10 +1,6 @@
 // The optional features: switches on those that the device has, and lists them.
-#ifndef VKSQUARE_OPTIONAL_H
-#define VKSQUARE_OPTIONAL_H
 
-#include "device.h"
-
-enum { VKSQ_MAX_FEATURES = 64, VKSQ_FLOAT_ATOMICS = 18 };
+enum { VKSQ_FLOAT_ATOMICS = 18 };
 
 static bool vksq_is_extension_on(const VksqExtensions *extensions, const char *name) {
     for (uint32_t i = 0; i < extensions->count; i++)
@@ -84,8 +80,8 @@ static VkResult vksq_find_extras(const GpuInfo *info, VksqExtras *has) {
 }
 
 // Each kind of atomic on floats is a feature of its own. These rows end the table below.
-static void vksq_list_float_atomics(const VksqExtras *has, VksqFeature *features) {
-    const VksqFeature rows[VKSQ_FLOAT_ATOMICS] = {
+static void vksq_list_float_atomics(const VksqExtras *has, VkspvFeature *features) {
+    const VkspvFeature rows[VKSQ_FLOAT_ATOMICS] = {
         {"shaderBufferFloat16Atomics", has->atomic2.shaderBufferFloat16Atomics, 0},
         {"shaderSharedFloat16Atomics", has->atomic2.shaderSharedFloat16Atomics, 0},
         {"shaderBufferFloat16AtomicAdd", has->atomic2.shaderBufferFloat16AtomicAdd, 6095},
@@ -110,7 +106,7 @@ static void vksq_list_float_atomics(const VksqExtras *has, VksqFeature *features
 
 // What a shader may use: each row has a name for messages, whether it is on, and the number of the
 // SPIR-V capability that it allows. Images are never bound, but a module may declare them.
-static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, VksqFeature *features) {
+static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, VkspvFeature *features) {
     const VkPhysicalDeviceFeatures *core = &has->core.features;
     VkPhysicalDeviceSubgroupProperties subgroups = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
@@ -119,7 +115,7 @@ static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, VksqF
     vkGetPhysicalDeviceProperties2(info->handle, &chain);
     VkSubgroupFeatureFlags operations = subgroups.supportedOperations;
     bool is_1_3 = info->properties.apiVersion >= VK_API_VERSION_1_3;
-    const VksqFeature rows[] = {
+    const VkspvFeature rows[] = {
         {"Float64", core->shaderFloat64, 10},
         {"Int64", core->shaderInt64, 11},
         {"Int16", core->shaderInt16, 22},
@@ -170,5 +166,3 @@ static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, VksqF
     memcpy(features, rows, sizeof rows);
     vksq_list_float_atomics(has, features + sizeof rows / sizeof *rows);
 }
-
-#endif

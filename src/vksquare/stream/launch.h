@@ -1,17 +1,13 @@
 // Checks a launch against what its shader declares, and records it.
-#ifndef VKSQUARE_LAUNCH_H
-#define VKSQUARE_LAUNCH_H
-
-#include "kernel.h"
 
 // What the device asks of any bound buffer.
-static VkResult vksq_check_range(const GpuStream *stream, const GpuKernel *kernel, uint32_t number,
-                                 const GpuArray *array) {
-    const char *name = kernel->name;
+static VkResult vksq_check_range(const GpuStream *stream, const VksqPipeline *pipeline,
+                                 uint32_t number, const GpuArray *array) {
+    const char *name = pipeline->name;
     const VkPhysicalDeviceLimits *max = &stream->gpu.info.properties.limits;
     VkDeviceSize alignment = max->minStorageBufferOffsetAlignment;
     size_t size = array->size;
-    if (kernel->shader.bindings[number].is_uniform) {
+    if (pipeline->shader.bindings[number].is_uniform) {
         alignment = max->minUniformBufferOffsetAlignment;
         VKSQ_TRY(vksq_check_limit("maxUniformBufferRange", max->maxUniformBufferRange, size, name));
     }
@@ -28,9 +24,9 @@ static VkResult vksq_check_range(const GpuStream *stream, const GpuKernel *kerne
 
 // A vec3 takes 16 bytes in an array, where C's three floats take 12. The mark of that slip is an
 // array with exactly one of C's entries for each invocation. With several views, all must show it.
-static VkResult vksq_check_padding(const GpuKernel *kernel, uint32_t number, size_t size,
+static VkResult vksq_check_padding(const VksqPipeline *pipeline, uint32_t number, size_t size,
                                    const uint32_t invocations[3]) {
-    const VkspvView *first = kernel->shader.bindings[number].views;
+    const VkspvView *first = pipeline->shader.bindings[number].views;
     if (first->stride_in_c >= first->stride)
         return VK_SUCCESS;
     uint64_t count = vkspv_times(vkspv_times(invocations[0], invocations[1]), invocations[2]);
@@ -40,14 +36,14 @@ static VkResult vksq_check_padding(const GpuKernel *kernel, uint32_t number, siz
             return VK_SUCCESS;
     VKSQ_REFUSE("%s: binding %u holds %" PRIu64 " entries of %" PRIu64 " bytes, but with padding "
                 "the shader's take %u. Use vec4 for vec3 and std430 for std140, or pad the C side",
-                kernel->name, number, count, first->stride_in_c, first->stride);
+                pipeline->name, number, count, first->stride_in_c, first->stride);
 }
 
 // The array must hold the whole block, and whole entries in at least one of its views.
-static VkResult vksq_check_size(const GpuKernel *kernel, uint32_t number, size_t size) {
-    const VkspvBinding *binding = &kernel->shader.bindings[number];
+static VkResult vksq_check_size(const VksqPipeline *pipeline, uint32_t number, size_t size) {
+    const VkspvBinding *binding = &pipeline->shader.bindings[number];
     if (size < binding->least_size)
-        VKSQ_REFUSE("%s: binding %u has %zu bytes, but its block takes %" PRIu64, kernel->name,
+        VKSQ_REFUSE("%s: binding %u has %zu bytes, but its block takes %" PRIu64, pipeline->name,
                     number, size, binding->least_size);
     uint64_t nearest = UINT64_MAX;
     for (const VkspvView *view = binding->views; view; view = view->next) {
@@ -57,24 +53,24 @@ static VkResult vksq_check_size(const GpuKernel *kernel, uint32_t number, size_t
         if (size - rest + view->stride < nearest)
             nearest = size - rest + view->stride;
     }
-    VKSQ_REFUSE("%s: binding %u has %zu bytes, but whole entries take %" PRIu64, kernel->name,
+    VKSQ_REFUSE("%s: binding %u has %zu bytes, but whole entries take %" PRIu64, pipeline->name,
                 number, size, nearest);
 }
 
 // An array that no binding takes means that the list and the shader count differently. A gap in the
 // shader's numbers is allowed, unless two of its buffers share one.
-static VkResult vksq_check_spare_arrays(const GpuKernel *kernel, GpuArray *const *arrays,
+static VkResult vksq_check_spare_arrays(const VksqPipeline *pipeline, GpuArray *const *arrays,
                                         uint32_t array_count) {
-    const VkspvInterface *shader = &kernel->shader;
+    const VkspvInterface *shader = &pipeline->shader;
     if (array_count > 0 && !arrays)
-        VKSQ_REFUSE("%s: the list of arrays is NULL, but its count is %u", kernel->name,
+        VKSQ_REFUSE("%s: the list of arrays is NULL, but its count is %u", pipeline->name,
                     array_count);
     for (uint32_t i = 0; i < array_count; i++) {
         bool is_spare = i >= shader->binding_count ||
                         (!shader->bindings[i].is_declared && shader->has_shared_binding);
         if (is_spare && arrays[i])
             VKSQ_REFUSE("%s: the launch has an array for binding %u, which the shader lacks. %s",
-                        kernel->name, i,
+                        pipeline->name, i,
                         shader->has_shared_binding
                             ? "Two of its buffers share a number, as t0 and u0 do in HLSL: give "
                               "each its own"
@@ -85,32 +81,31 @@ static VkResult vksq_check_spare_arrays(const GpuKernel *kernel, GpuArray *const
 
 // A block that is only listed must be pushed all the same, and the caller may have none. Offsets
 // and sizes are multiples of 4.
-static void vksq_push_constants(VkCommandBuffer commands, const GpuKernel *kernel,
+static void vksq_push_constants(VkCommandBuffer commands, const VksqPipeline *pipeline,
                                 const void *push) {
     static const uint32_t zeros[32] = {0};
-    uint32_t size = (uint32_t)kernel->shader.push_size;
-    uint32_t step = kernel->shader.reads_push ? size : (uint32_t)sizeof zeros;
+    uint32_t size = (uint32_t)pipeline->shader.push_size;
+    uint32_t step = pipeline->shader.reads_push ? size : (uint32_t)sizeof zeros;
     for (uint32_t offset = 0; offset < size; offset += step)
-        vkCmdPushConstants(commands, kernel->pipeline.layout, VK_SHADER_STAGE_COMPUTE_BIT, offset,
+        vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_COMPUTE_BIT, offset,
                            size - offset < step ? size - offset : step,
-                           kernel->shader.reads_push ? push : zeros);
+                           pipeline->shader.reads_push ? push : zeros);
 }
 
 // Binds the kernel and a fresh descriptor set that points at the arrays, and pushes the struct.
-static VkResult vksq_bind_kernel(GpuStream *stream, const GpuKernel *kernel,
+static VkResult vksq_bind_kernel(GpuStream *stream, const VksqPipeline *pipeline,
                                  const VksqAccess *accesses, uint32_t count, const void *push) {
-    const VksqPipeline *pipeline = &kernel->pipeline;
-    const VksqSubmission *submission = &stream->submissions[stream->current];
+    const VksqBatch *batch = &stream->batches[stream->current];
     VkDescriptorSetAllocateInfo set_info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                            .descriptorPool = submission->descriptor_pool,
+                                            .descriptorPool = batch->descriptor_pool,
                                             .descriptorSetCount = 1,
                                             .pSetLayouts = &pipeline->set_layout};
     VkDescriptorSet set;
-    VKSQ_VK_TRY(vkAllocateDescriptorSets(kernel->device, &set_info, &set));
-    const VkspvBinding *bindings = kernel->shader.bindings;
+    VKSQ_VK_TRY(vkAllocateDescriptorSets(pipeline->device, &set_info, &set));
+    const VkspvBinding *bindings = pipeline->shader.bindings;
     for (uint32_t i = 0; i < count; i++) {
         const GpuArray *array = accesses[i].array;
-        VkDescriptorBufferInfo target = {array->storage->buffer.handle, array->offset, array->size};
+        VkDescriptorBufferInfo target = {array->storage->buffer, array->offset, array->size};
         VkWriteDescriptorSet update = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                        .dstSet = set,
                                        .dstBinding = accesses[i].binding,
@@ -118,46 +113,46 @@ static VkResult vksq_bind_kernel(GpuStream *stream, const GpuKernel *kernel,
                                        .descriptorType =
                                            vksq_descriptor_type(&bindings[accesses[i].binding]),
                                        .pBufferInfo = &target};
-        vkUpdateDescriptorSets(kernel->device, 1, &update, 0, NULL);
+        vkUpdateDescriptorSets(pipeline->device, 1, &update, 0, NULL);
     }
-    VkCommandBuffer commands = submission->batch.commands;
-    if (stream->bound != kernel)
+    VkCommandBuffer commands = batch->commands;
+    if (stream->bound != pipeline)
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
-    stream->bound = kernel;
+    stream->bound = pipeline;
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->layout, 0, 1, &set,
                             0, NULL);
-    vksq_push_constants(commands, kernel, push);
+    vksq_push_constants(commands, pipeline, push);
     return VK_SUCCESS;
 }
 
 // Along each axis, rounded up.
-static VkResult vksq_count_groups(const GpuStream *stream, const GpuKernel *kernel,
+static VkResult vksq_count_groups(const GpuStream *stream, const VksqPipeline *pipeline,
                                   const uint32_t invocations[3], uint32_t groups[3]) {
     const uint32_t *most = stream->gpu.info.properties.limits.maxComputeWorkGroupCount;
     for (uint32_t i = 0; i < 3; i++) {
-        uint64_t size = kernel->workgroup[i];
+        uint64_t size = pipeline->shader.workgroup[i];
         groups[i] = (uint32_t)((invocations[i] + size - 1) / size);
-        VKSQ_TRY(vksq_check_limit("maxComputeWorkGroupCount", most[i], groups[i], kernel->name));
+        VKSQ_TRY(vksq_check_limit("maxComputeWorkGroupCount", most[i], groups[i], pipeline->name));
     }
     return VK_SUCCESS;
 }
 
-static VkResult vksq_queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray *const *arrays,
-                                  uint32_t array_count, const void *push, size_t push_size,
-                                  const uint32_t invocations[3]) {
+static VkResult vksq_queue_launch(GpuStream *stream, VksqPipeline *pipeline,
+                                  GpuArray *const *arrays, uint32_t array_count, const void *push,
+                                  size_t push_size, const uint32_t invocations[3]) {
     VKSQ_TRY(vksq_check_stream(stream));
-    if (!kernel || kernel->device != stream->device)
+    if (!pipeline || pipeline->device != stream->device)
         VKSQ_REFUSE("the kernel is NULL, or belongs to another stream");
-    const char *name = kernel->name;
-    if (kernel->shader.reads_push && push_size < kernel->shader.push_size)
+    const char *name = pipeline->name;
+    if (pipeline->shader.reads_push && push_size < pipeline->shader.push_size)
         VKSQ_REFUSE("%s: the push struct has %zu bytes, but the shader's has %" PRIu64, name,
-                    push_size, kernel->shader.push_size);
-    VKSQ_TRY(vksq_check_spare_arrays(kernel, arrays, array_count));
+                    push_size, pipeline->shader.push_size);
+    VKSQ_TRY(vksq_check_spare_arrays(pipeline, arrays, array_count));
 
     // An empty launch touches nothing, so its arrays may be of any size, and nothing is recorded.
     bool is_empty = invocations[0] == 0 || invocations[1] == 0 || invocations[2] == 0;
-    const VkspvInterface *shader = &kernel->shader;
-    VksqAccess accesses[VKSQ_MAX_BINDINGS];
+    const VkspvInterface *shader = &pipeline->shader;
+    VksqAccess accesses[VKSPV_MAX_BINDINGS];
     uint32_t access_count = 0;
     for (uint32_t i = 0; i < shader->binding_count; i++) {
         const VkspvBinding *binding = &shader->bindings[i];
@@ -169,26 +164,26 @@ static VkResult vksq_queue_launch(GpuStream *stream, GpuKernel *kernel, GpuArray
             VKSQ_TRY(vksq_check_operand(stream, arrays[i], name));
         }
         if (binding->views && !is_empty) {
-            VKSQ_TRY(vksq_check_range(stream, kernel, i, arrays[i]));
-            VKSQ_TRY(vksq_check_padding(kernel, i, arrays[i]->size, invocations));
-            VKSQ_TRY(vksq_check_size(kernel, i, arrays[i]->size));
+            VKSQ_TRY(vksq_check_range(stream, pipeline, i, arrays[i]));
+            VKSQ_TRY(vksq_check_padding(pipeline, i, arrays[i]->size, invocations));
+            VKSQ_TRY(vksq_check_size(pipeline, i, arrays[i]->size));
         }
         if (binding->is_in_layout)
             accesses[access_count++] = access;
     }
     if (is_empty) {
-        kernel->launches += stream->is_timing ? 1 : 0;
+        pipeline->kernel.launches += stream->is_timing ? 1 : 0;
         return VK_SUCCESS;
     }
 
     uint32_t groups[3];
-    VKSQ_TRY(vksq_count_groups(stream, kernel, invocations, groups));
+    VKSQ_TRY(vksq_count_groups(stream, pipeline, invocations, groups));
     if (stream->is_timing)
         stream->closed_phase = stream->phase; // so that it starts after all that came before
     VKSQ_TRY(vksq_begin_command(stream, accesses, access_count, 0));
-    VKSQ_TRY(vksq_bind_kernel(stream, kernel, accesses, access_count, push));
+    VKSQ_TRY(vksq_bind_kernel(stream, pipeline, accesses, access_count, push));
     if (stream->is_timing)
-        return vksq_record_timed_dispatch(stream, kernel, groups);
+        return vksq_record_timed_dispatch(stream, &pipeline->kernel, groups);
     vkCmdDispatch(stream->commands, groups[0], groups[1], groups[2]);
     return VK_SUCCESS;
 }
@@ -197,9 +192,7 @@ static inline void gpu_launch(GpuStream *stream, const GpuKernel *kernel, GpuArr
                               uint32_t array_count, const void *push, size_t push_size, uint32_t x,
                               uint32_t y, uint32_t z) {
     const uint32_t invocations[] = {x, y, z};
-    // All that a launch changes in the kernel is its times.
-    vksq_keep_failure(stream, vksq_queue_launch(stream, (GpuKernel *)kernel, arrays, array_count,
-                                                push, push ? push_size : 0, invocations));
+    VksqPipeline *pipeline = kernel ? kernel->pipeline : NULL;
+    vksq_keep_failure(stream, vksq_queue_launch(stream, pipeline, arrays, array_count, push,
+                                                push ? push_size : 0, invocations));
 }
-
-#endif

@@ -1,12 +1,10 @@
 // Moves bytes from one array to another, and between an array and the caller's memory.
-#ifndef VKSQUARE_TRANSFERS_H
-#define VKSQUARE_TRANSFERS_H
-
-#include "arrays.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
+
+enum { VKSQ_SMALL_WRITE = 4096 }; // a write of up to this many bytes may skip the staging
 
 // An ordinary store first fetches the cache line that it is about to overwrite. memcpy avoids that
 // only in one very large copy, and ours come in pieces, so on x86 we ask for streaming stores. They
@@ -45,8 +43,7 @@ static void vksq_record_copy(const GpuStream *stream, const GpuArray *to, const 
         VkBufferCopy region = {.srcOffset = from->offset + done,
                                .dstOffset = to->offset + done,
                                .size = size - done < most ? size - done : most};
-        vkCmdCopyBuffer(stream->commands, from->storage->buffer.handle, to->storage->buffer.handle,
-                        1, &region);
+        vkCmdCopyBuffer(stream->commands, from->storage->buffer, to->storage->buffer, 1, &region);
     }
 }
 
@@ -91,13 +88,12 @@ static VkResult vksq_check_transfer(const GpuStream *stream, const GpuArray *arr
 static VkResult vksq_begin_piece(GpuStream *stream, VksqAccess access, size_t left,
                                  GpuArray *piece) {
     for (uint32_t i = 0; i < 2; i++)
-        if (!stream->submissions[i].staging)
-            VKSQ_TRY(
-                vksq_add_host_array(stream, VKSQ_STAGING_SIZE, &stream->submissions[i].staging));
+        if (!stream->batches[i].staging)
+            VKSQ_TRY(vksq_add_host_array(stream, VKSQ_STAGING_SIZE, &stream->batches[i].staging));
 
     size_t size = left < VKSQ_STAGING_SIZE ? left : (size_t)VKSQ_STAGING_SIZE;
     VKSQ_TRY(vksq_begin_command(stream, &access, 1, size));
-    const GpuArray *staging = stream->submissions[stream->current].staging;
+    const GpuArray *staging = stream->batches[stream->current].staging;
     GpuArray place = {.data = (char *)staging->data + stream->staged,
                       .size = size,
                       .storage = staging->storage,
@@ -113,7 +109,7 @@ static VkResult vksq_queue_write(GpuStream *stream, GpuArray *to, const char *fr
     // A few whole words can travel in the command buffer itself, which is quicker than a copy.
     if (size > 0 && size <= VKSQ_SMALL_WRITE && size % 4 == 0 && to->offset % 4 == 0) {
         VKSQ_TRY(vksq_begin_command(stream, &access, 1, 0));
-        vkCmdUpdateBuffer(stream->commands, to->storage->buffer.handle, to->offset, size, from);
+        vkCmdUpdateBuffer(stream->commands, to->storage->buffer, to->offset, size, from);
         return VK_SUCCESS;
     }
     GpuArray piece;
@@ -161,5 +157,3 @@ static inline VkResult gpu_read(GpuStream *stream, void *to, GpuArray *from, siz
     vksq_keep_failure(stream, vksq_queue_read(stream, (char *)to, from, size));
     return gpu_wait(stream);
 }
-
-#endif

@@ -1,30 +1,80 @@
 // Makes, slices, zeroes and frees arrays.
-#ifndef VKSQUARE_ARRAYS_H
-#define VKSQUARE_ARRAYS_H
 
-#include "order.h"
-
-static void vksq_destroy_storage(GpuStream *stream, VksqStorage *storage) {
-    vksq_remove_link(&stream->arrays, &storage->link);
-    stream->array_count--;
-    vksq_destroy_buffer(storage->device, &storage->buffer);
-    free(storage);
+// A device has a few heaps of memory, and a table of memory types: ways to use one of the heaps.
+// Take the first type that has all these flags and has room. Vulkan lists a type before those that
+// have the same flags and more, so we get the extra flags only if we must.
+static VkResult vksq_allocate_memory(VkDevice device, const VkPhysicalDeviceMemoryProperties *table,
+                                     const VkMemoryRequirements *needs, VkMemoryPropertyFlags flags,
+                                     VkDeviceMemory *memory) {
+    // A type with any other flag (protected, AMD's device-coherent) needs a feature switched on.
+    const VkMemoryPropertyFlags ordinary_flags =
+        VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+        VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    for (uint32_t i = 0; i < table->memoryTypeCount; i++) {
+        VkMemoryType type = table->memoryTypes[i];
+        bool has_flags = (type.propertyFlags & flags) == flags;
+        bool is_ordinary = (type.propertyFlags & ~ordinary_flags) == 0;
+        bool is_allowed = (needs->memoryTypeBits & (1U << i)) != 0; // some are for images only
+        bool fits = needs->size <= table->memoryHeaps[type.heapIndex].size; // more is invalid
+        if (has_flags && is_ordinary && is_allowed && fits) {
+            VkMemoryAllocateInfo allocate_info = {
+                .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                .allocationSize = needs->size,
+                .memoryTypeIndex = i,
+            };
+            VkResult result = vkAllocateMemory(device, &allocate_info, NULL, memory);
+            if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY)
+                return result;
+        }
+    }
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 
+// Gives the storage its buffer and memory. After a failure too, call vksq_destroy_storage.
 static VkResult vksq_allocate_storage(const GpuInfo *info, VksqStorage *storage,
                                       VkMemoryPropertyFlags required,
                                       VkMemoryPropertyFlags preferred) {
     // The padding is for gpu_zero, which fills whole words. A shader sees the exact size.
-    VkDeviceSize padded = (storage->whole.size + 3) / 4 * 4;
+    VkDeviceSize size = (storage->whole.size + 3) / 4 * 4;
     VKSQ_TRY(
-        vksq_create_buffer(storage->device, info, padded, required, preferred, &storage->buffer));
+        vksq_check_limit("maxMemoryAllocationSize", info->largest_allocation, size, "a buffer"));
+    VKSQ_TRY(vksq_check_limit("maxBufferSize", info->largest_buffer, size, "a buffer"));
+    // A buffer must declare every use, and any of ours may go to any command.
+    VkBufferCreateInfo buffer_info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = size,
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                 VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+    };
+    VkDevice device = storage->device;
+    VkBuffer buffer;
+    VKSQ_VK_TRY(vkCreateBuffer(device, &buffer_info, NULL, &buffer));
+    storage->buffer = buffer;
+
+    // The driver may want more bytes than the buffer holds.
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(device, buffer, &needs);
+    VkDeviceMemory memory = VK_NULL_HANDLE;
+    VkResult result =
+        vksq_allocate_memory(device, &info->memory, &needs, required | preferred, &memory);
+    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY && preferred)
+        result = vksq_allocate_memory(device, &info->memory, &needs, required, &memory);
+    VKSQ_TRY(vksq_check_call(result, "vkAllocateMemory"));
+    storage->memory = storage->mapping.memory = memory;
     storage->mapping.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE;
-    storage->mapping.memory = storage->buffer.memory;
     storage->mapping.size = VK_WHOLE_SIZE;
+    VKSQ_VK_TRY(vkBindBufferMemory(device, buffer, memory, 0));
     if (required & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
-        VKSQ_VK_TRY(vkMapMemory(storage->device, storage->buffer.memory, 0, VK_WHOLE_SIZE, 0,
-                                &storage->whole.data));
+        VKSQ_VK_TRY(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &storage->whole.data));
     return VK_SUCCESS;
+}
+
+static void vksq_destroy_storage(GpuStream *stream, VksqStorage *storage) {
+    vksq_remove_link(&stream->arrays, &storage->link);
+    stream->array_count--;
+    vkDestroyBuffer(storage->device, storage->buffer, NULL);
+    vkFreeMemory(storage->device, storage->memory, NULL);
+    free(storage);
 }
 
 static VkResult vksq_add_array(GpuStream *stream, size_t size, VkMemoryPropertyFlags required,
@@ -108,7 +158,7 @@ static VkResult vksq_queue_zero(GpuStream *stream, const GpuArray *array) {
         return VK_SUCCESS;
     VksqAccess access = {.array = array, .writes = true};
     VKSQ_TRY(vksq_begin_command(stream, &access, 1, 0));
-    vkCmdFillBuffer(stream->commands, array->storage->buffer.handle, array->offset,
+    vkCmdFillBuffer(stream->commands, array->storage->buffer, array->offset,
                     (array->size + 3) / 4 * 4, 0);
     return VK_SUCCESS;
 }
@@ -133,5 +183,3 @@ static inline GpuArray *gpu_host_array(GpuStream *stream, size_t size) {
         memset(array->data, 0, size); // the first command that names the array flushes these
     return array;
 }
-
-#endif
