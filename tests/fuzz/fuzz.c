@@ -4,16 +4,16 @@
 #include "vksquare/spirv/read.h"
 
 // Enough for the seeds to be taken or refused by each kind of row.
-static const VkspvFeature FEATURES[] = {{"Float64", 1, 10},
-                                        {"Int64", 1, 11},
-                                        {"Int16", 0, 22},
-                                        {"LocalSizeId", 1, 0},
-                                        {"Float16", 1, 9},
-                                        {"VariablePointers", 1, 4442},
-                                        {"scalarBlockLayout", 0, 0},
-                                        {"Int8", 1, 39},
-                                        {"SPV_KHR_non_semantic_info", 1, 0},
-                                        {NULL, 0, 0}};
+static const VkspvFeature FEATURES[] = {{"Float64", 1},
+                                        {"Int64", 1},
+                                        {"Int16", 0},
+                                        {"LocalSizeId", 1},
+                                        {"Float16", 1},
+                                        {"VariablePointers", 1},
+                                        {"scalarBlockLayout", 0},
+                                        {"Int8", 1},
+                                        {"SPV_KHR_non_semantic_info", 1},
+                                        {NULL, 0}};
 
 static void require(bool holds) {
     if (!holds)

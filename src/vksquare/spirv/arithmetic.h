@@ -30,40 +30,40 @@ static inline uint64_t vkspv_operate(uint32_t opcode, uint32_t bits, const uint6
     const int64_t rest = y == 0 || y == -1 ? 0 : x % y;
     const bool signs_differ = rest != 0 && (rest < 0) != (y < 0);
     switch (opcode) {
-    case 113: return a;                                            // UConvert
-    case 114: return (uint64_t)x;                                  // SConvert
-    case 126: return 0U - a;                                       // SNegate
-    case 128: return a + b;                                        // IAdd
-    case 130: return a - b;                                        // ISub
-    case 132: return a * b;                                        // IMul
-    case 134: return b ? a / b : 0;                                // UDiv
-    case 135: return y == -1 ? 0U - a : (uint64_t)(y ? x / y : 0); // SDiv
-    case 137: return b ? a % b : 0;                                // UMod
-    case 138: return (uint64_t)rest;                               // SRem
-    case 139: return (uint64_t)(signs_differ ? rest + y : rest);   // SMod
-    case 164: return a == b;                                       // LogicalEqual
-    case 165: return a != b;                                       // LogicalNotEqual
-    case 166: return a || b;                                       // LogicalOr
-    case 167: return a && b;                                       // LogicalAnd
-    case 168: return !a;                                           // LogicalNot
-    case 169: return a ? b : operands[2];                          // Select
-    case 170: return a == b;                                       // IEqual
-    case 171: return a != b;                                       // INotEqual
-    case 172: return a > b;                                        // UGreaterThan
-    case 173: return x > y;                                        // SGreaterThan
-    case 174: return a >= b;                                       // UGreaterThanEqual
-    case 175: return x >= y;                                       // SGreaterThanEqual
-    case 176: return a < b;                                        // ULessThan
-    case 177: return x < y;                                        // SLessThan
-    case 178: return a <= b;                                       // ULessThanEqual
-    case 179: return x <= y;                                       // SLessThanEqual
-    case 194: return a >> (b & 63);                                // ShiftRightLogical
-    case 195: return (uint64_t)(x >> (b & 63));                    // ShiftRightArithmetic
-    case 196: return a << (b & 63);                                // ShiftLeftLogical
-    case 197: return a | b;                                        // BitwiseOr
-    case 198: return a ^ b;                                        // BitwiseXor
-    case 199: return a & b;                                        // BitwiseAnd
-    case 200: return ~a;                                           // Not
+    case VKSPV_OP_UNSIGNED_CONVERT: return a;
+    case VKSPV_OP_SIGNED_CONVERT: return (uint64_t)x;
+    case VKSPV_OP_NEGATE: return 0U - a;
+    case VKSPV_OP_ADD: return a + b;
+    case VKSPV_OP_SUBTRACT: return a - b;
+    case VKSPV_OP_MULTIPLY: return a * b;
+    case VKSPV_OP_UNSIGNED_DIVIDE: return b ? a / b : 0;
+    case VKSPV_OP_SIGNED_DIVIDE: return y == -1 ? 0U - a : (uint64_t)(y ? x / y : 0);
+    case VKSPV_OP_UNSIGNED_MODULO: return b ? a % b : 0;
+    case VKSPV_OP_SIGNED_REMAINDER: return (uint64_t)rest;
+    case VKSPV_OP_SIGNED_MODULO: return (uint64_t)(signs_differ ? rest + y : rest);
+    case VKSPV_OP_LOGICAL_EQUAL: return a == b;
+    case VKSPV_OP_LOGICAL_NOT_EQUAL: return a != b;
+    case VKSPV_OP_LOGICAL_OR: return a || b;
+    case VKSPV_OP_LOGICAL_AND: return a && b;
+    case VKSPV_OP_LOGICAL_NOT: return !a;
+    case VKSPV_OP_SELECT: return a ? b : operands[2];
+    case VKSPV_OP_EQUAL: return a == b;
+    case VKSPV_OP_NOT_EQUAL: return a != b;
+    case VKSPV_OP_UNSIGNED_GREATER_THAN: return a > b;
+    case VKSPV_OP_SIGNED_GREATER_THAN: return x > y;
+    case VKSPV_OP_UNSIGNED_GREATER_OR_EQUAL: return a >= b;
+    case VKSPV_OP_SIGNED_GREATER_OR_EQUAL: return x >= y;
+    case VKSPV_OP_UNSIGNED_LESS_THAN: return a < b;
+    case VKSPV_OP_SIGNED_LESS_THAN: return x < y;
+    case VKSPV_OP_UNSIGNED_LESS_OR_EQUAL: return a <= b;
+    case VKSPV_OP_SIGNED_LESS_OR_EQUAL: return x <= y;
+    case VKSPV_OP_SHIFT_RIGHT_LOGICAL: return a >> (b & 63);
+    case VKSPV_OP_SHIFT_RIGHT_ARITHMETIC: return (uint64_t)(x >> (b & 63));
+    case VKSPV_OP_SHIFT_LEFT_LOGICAL: return a << (b & 63);
+    case VKSPV_OP_BITWISE_OR: return a | b;
+    case VKSPV_OP_BITWISE_EXCLUSIVE_OR: return a ^ b;
+    case VKSPV_OP_BITWISE_AND: return a & b;
+    case VKSPV_OP_NOT: return ~a;
     default: *is_known = false; return 0;
     }
 }

@@ -13,43 +13,21 @@ static inline void vkspv_require(VkspvModule *module, const char *name) {
                    row->name ? "the device lacks" : "vksquare does not switch on");
 }
 
-// Only for messages: the likelier ones among those that we never switch on. Nearly all the others
-// come with an extension, which names them.
-static inline const char *vkspv_refused_capability(uint32_t number) {
-    switch (number) {
-    case 5: return "Linkage";
-    case 12: return "Int64Atomics";
-    case 4464: return "DenormPreserve";
-    case 4465: return "DenormFlushToZero";
-    case 4466: return "SignedZeroInfNanPreserve";
-    case 4467: return "RoundingModeRTE";
-    case 4468: return "RoundingModeRTZ";
-    case 5301: return "ShaderNonUniform";
-    case 5302: return "RuntimeDescriptorArray";
-    case 5347: return "PhysicalStorageBufferAddresses";
-    case 6019: return "DotProduct";
-    default: return NULL;
-    }
+// NULL if the table does not have it.
+static inline const char *vkspv_capability_name(const VkspvCapability *table, uint32_t number) {
+    while (table->name && table->number != number)
+        table++;
+    return table->name;
 }
 
-// Returns false if it is off, and has no name to refuse it by. Several rows may allow one
-// capability, as those for atomics on floats do, and any one of them is enough.
+// Returns false if we do not even know its name.
 static inline bool vkspv_check_capability(VkspvModule *module, uint32_t number) {
-    // Matrix, Shader, some for images, and DeviceGroup: those of every Vulkan 1.1 device.
-    static const uint32_t always_on[] = {0, 1, 40, 43, 44, 46, 47, 49, 50, 51, 4437};
-    for (size_t i = 0; i < sizeof always_on / sizeof always_on[0]; i++)
-        if (always_on[i] == number)
-            return true;
-    const char *name = vkspv_refused_capability(number);
-    for (const VkspvFeature *row = module->features; row->name; row++) {
-        if (row->capability == number && row->is_on)
-            return true;
-        if (row->capability == number && !name)
-            name = row->name;
-    }
-    if (name)
+    const char *name = vkspv_capability_name(VKSPV_OPTIONAL_CAPABILITIES, number);
+    if (name) {
         vkspv_require(module, name);
-    return name != NULL;
+        module->has_variable_pointers |= strstr(name, "VariablePointers") != NULL;
+    }
+    return name || vkspv_capability_name(VKSPV_BASIC_CAPABILITIES, number);
 }
 
 static inline void vkspv_check_extension(VkspvModule *module, const char *name) {
@@ -86,14 +64,6 @@ static inline void vkspv_check_capabilities(VkspvModule *module) {
     if (nameless)
         vkspv_note(module->need, "SPIR-V capability %u, which vksquare does not switch on",
                    nameless);
-}
-
-static inline bool vkspv_has_variable_pointers(const VkspvModule *module) {
-    for (VkspvOp op = module->first; op < module->code; op = vkspv_next(op))
-        if (vkspv_opcode(op) == VKSPV_OP_CAPABILITY &&
-            (vkspv_word(op, 1) == 4441 || vkspv_word(op, 1) == 4442)) // in buffers only, or in all
-            return true;
-    return false;
 }
 
 // Vulkan 1.1 takes up to SPIR-V 1.3, Vulkan 1.2 up to 1.5, and later ones up to 1.6.

@@ -11,7 +11,6 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +24,6 @@ typedef const uint32_t *VkspvOp; // an instruction: its first word has its lengt
 typedef struct VkspvFeature {
     const char *name;
     uint32_t is_on;
-    uint32_t capability; // the one that it allows, or 0
 } VkspvFeature;
 
 // One member of a struct.
@@ -83,6 +81,7 @@ typedef struct VkspvModule {
 
     VkspvOp entry; // the chosen entry point
     uint32_t entry_count;
+    bool has_variable_pointers;
     VkspvOp workgroup_size;   // the constant that is marked as that built-in, or NULL
     char need[VKSPV_TEXT];    // the first thing that it needs and cannot have
     char problem[VKSPV_TEXT]; // the first thing that is wrong with it, or with its constants

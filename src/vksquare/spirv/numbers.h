@@ -2,6 +2,9 @@
 #ifndef VKSQUARE_SPIRV_NUMBERS_H
 #define VKSQUARE_SPIRV_NUMBERS_H
 
+#include <stddef.h>
+#include <stdint.h>
+
 enum {
     VKSPV_MAGIC = 0x07230203, // a module's first word. Its version and the bound on its ids follow
     VKSPV_HEADER_WORDS = 5,
@@ -78,8 +81,39 @@ enum {
     VKSPV_OP_COMPOSITE_EXTRACT = 81,
     VKSPV_OP_COPY_OBJECT = 83,
     VKSPV_OP_UNSIGNED_CONVERT = 113,
+    VKSPV_OP_SIGNED_CONVERT = 114,
+    VKSPV_OP_NEGATE = 126,
+    VKSPV_OP_ADD = 128,
+    VKSPV_OP_SUBTRACT = 130,
+    VKSPV_OP_MULTIPLY = 132,
+    VKSPV_OP_UNSIGNED_DIVIDE = 134,
+    VKSPV_OP_SIGNED_DIVIDE = 135,
+    VKSPV_OP_UNSIGNED_MODULO = 137,
+    VKSPV_OP_SIGNED_REMAINDER = 138,
+    VKSPV_OP_SIGNED_MODULO = 139,
+    VKSPV_OP_LOGICAL_EQUAL = 164,
+    VKSPV_OP_LOGICAL_NOT_EQUAL = 165,
+    VKSPV_OP_LOGICAL_OR = 166,
+    VKSPV_OP_LOGICAL_AND = 167,
+    VKSPV_OP_LOGICAL_NOT = 168,
     VKSPV_OP_SELECT = 169,
+    VKSPV_OP_EQUAL = 170,
     VKSPV_OP_NOT_EQUAL = 171,
+    VKSPV_OP_UNSIGNED_GREATER_THAN = 172,
+    VKSPV_OP_SIGNED_GREATER_THAN = 173,
+    VKSPV_OP_UNSIGNED_GREATER_OR_EQUAL = 174,
+    VKSPV_OP_SIGNED_GREATER_OR_EQUAL = 175,
+    VKSPV_OP_UNSIGNED_LESS_THAN = 176,
+    VKSPV_OP_SIGNED_LESS_THAN = 177,
+    VKSPV_OP_UNSIGNED_LESS_OR_EQUAL = 178,
+    VKSPV_OP_SIGNED_LESS_OR_EQUAL = 179,
+    VKSPV_OP_SHIFT_RIGHT_LOGICAL = 194,
+    VKSPV_OP_SHIFT_RIGHT_ARITHMETIC = 195,
+    VKSPV_OP_SHIFT_LEFT_LOGICAL = 196,
+    VKSPV_OP_BITWISE_OR = 197,
+    VKSPV_OP_BITWISE_EXCLUSIVE_OR = 198,
+    VKSPV_OP_BITWISE_AND = 199,
+    VKSPV_OP_NOT = 200,
     VKSPV_OP_BIT_FIELD_INSERT = 201,
     VKSPV_OP_BIT_COUNT = 205,
     VKSPV_OP_ATOMIC_LOAD = 227,
@@ -101,5 +135,46 @@ enum {
     VKSPV_OP_ATOMIC_FLOAT_MAX = 5615,
     VKSPV_OP_ATOMIC_FLOAT_ADD = 6035,
 };
+
+// A capability is a part of SPIR-V that a module declares it will use.
+typedef struct VkspvCapability {
+    uint32_t number;
+    const char *name;
+} VkspvCapability;
+
+// clang-format off
+// Every Vulkan 1.1 device has these.
+static const VkspvCapability VKSPV_BASIC_CAPABILITIES[] = {
+    {0, "Matrix"}, {1, "Shader"}, {40, "InputAttachment"}, {43, "Sampled1D"}, {44, "Image1D"},
+    {46, "SampledBuffer"}, {47, "ImageBuffer"}, {49, "StorageImageExtendedFormats"},
+    {50, "ImageQuery"}, {51, "DerivativeControl"}, {4437, "DeviceGroup"},
+    {0, NULL}};
+
+// Each of these needs a feature of the same name to be on. Nearly all that are left out come with
+// an extension, by whose name they are refused.
+static const VkspvCapability VKSPV_OPTIONAL_CAPABILITIES[] = {
+    {5, "Linkage"}, {9, "Float16"}, {10, "Float64"}, {11, "Int64"}, {12, "Int64Atomics"},
+    {22, "Int16"}, {25, "ImageGatherExtended"}, {27, "StorageImageMultisample"},
+    {28, "UniformBufferArrayDynamicIndexing"}, {29, "SampledImageArrayDynamicIndexing"},
+    {30, "StorageBufferArrayDynamicIndexing"}, {31, "StorageImageArrayDynamicIndexing"},
+    {34, "ImageCubeArray"}, {39, "Int8"}, {41, "SparseResidency"}, {42, "MinLod"},
+    {45, "SampledCubeArray"}, {48, "ImageMSArray"}, {55, "StorageImageReadWithoutFormat"},
+    {56, "StorageImageWriteWithoutFormat"}, {61, "GroupNonUniform"}, {62, "GroupNonUniformVote"},
+    {63, "GroupNonUniformArithmetic"}, {64, "GroupNonUniformBallot"},
+    {65, "GroupNonUniformShuffle"}, {66, "GroupNonUniformShuffleRelative"},
+    {67, "GroupNonUniformClustered"}, {68, "GroupNonUniformQuad"},
+    {4433, "StorageBuffer16BitAccess"}, {4434, "UniformAndStorageBuffer16BitAccess"},
+    {4435, "StoragePushConstant16"}, {4441, "VariablePointersStorageBuffer"},
+    {4442, "VariablePointers"}, {4448, "StorageBuffer8BitAccess"},
+    {4449, "UniformAndStorageBuffer8BitAccess"}, {4450, "StoragePushConstant8"},
+    {4464, "DenormPreserve"}, {4465, "DenormFlushToZero"}, {4466, "SignedZeroInfNanPreserve"},
+    {4467, "RoundingModeRTE"}, {4468, "RoundingModeRTZ"}, {5301, "ShaderNonUniform"},
+    {5302, "RuntimeDescriptorArray"}, {5345, "VulkanMemoryModel"},
+    {5346, "VulkanMemoryModelDeviceScope"}, {5347, "PhysicalStorageBufferAddresses"},
+    {5612, "AtomicFloat32MinMaxEXT"}, {5613, "AtomicFloat64MinMaxEXT"},
+    {5616, "AtomicFloat16MinMaxEXT"}, {6019, "DotProduct"}, {6033, "AtomicFloat32AddEXT"},
+    {6034, "AtomicFloat64AddEXT"}, {6095, "AtomicFloat16AddEXT"},
+    {0, NULL}};
+// clang-format on
 
 #endif

@@ -39,13 +39,13 @@ static inline bool vkspv_run_steps(VkspvModule *module, const VkspvRequest *requ
     vkspv_read_sizes(module);
     vkspv_check_copies(module);
     shader->shared_size = vkspv_shared_size(module);
-    shader->has_variable_pointers = vkspv_has_variable_pointers(module);
     if (!vkspv_read_bindings(module, shader))
         return false;
 
     vkspv_check_unannounced(module);
     vkspv_check_capabilities(module);
     vkspv_check_packing(module);
+    shader->has_variable_pointers = module->has_variable_pointers;
     return true;
 }
 

@@ -1,6 +1,6 @@
 // The optional features: switches on those that the device has, and lists them.
 
-enum { VKSQ_FLOAT_ATOMICS = 18 };
+enum { VKSQ_ATOMIC_ROWS = 27 };
 
 static bool vksq_is_extension_on(const VksqExtensions *extensions, const char *name) {
     for (uint32_t i = 0; i < extensions->count; i++)
@@ -79,33 +79,32 @@ static VkResult vksq_find_extras(const GpuInfo *info, VksqExtras *has) {
     return VK_SUCCESS;
 }
 
-// Each kind of atomic on floats is a feature of its own. These rows end the table below.
-static void vksq_list_float_atomics(const VksqExtras *has, VkspvFeature *features) {
-    const VkspvFeature rows[VKSQ_FLOAT_ATOMICS] = {
-        {"shaderBufferFloat16Atomics", has->atomic2.shaderBufferFloat16Atomics, 0},
-        {"shaderSharedFloat16Atomics", has->atomic2.shaderSharedFloat16Atomics, 0},
-        {"shaderBufferFloat16AtomicAdd", has->atomic2.shaderBufferFloat16AtomicAdd, 6095},
-        {"shaderSharedFloat16AtomicAdd", has->atomic2.shaderSharedFloat16AtomicAdd, 6095},
-        {"shaderBufferFloat16AtomicMinMax", has->atomic2.shaderBufferFloat16AtomicMinMax, 5616},
-        {"shaderSharedFloat16AtomicMinMax", has->atomic2.shaderSharedFloat16AtomicMinMax, 5616},
-        {"shaderBufferFloat32Atomics", has->atomic.shaderBufferFloat32Atomics, 0},
-        {"shaderSharedFloat32Atomics", has->atomic.shaderSharedFloat32Atomics, 0},
-        {"shaderBufferFloat32AtomicAdd", has->atomic.shaderBufferFloat32AtomicAdd, 6033},
-        {"shaderSharedFloat32AtomicAdd", has->atomic.shaderSharedFloat32AtomicAdd, 6033},
-        {"shaderBufferFloat32AtomicMinMax", has->atomic2.shaderBufferFloat32AtomicMinMax, 5612},
-        {"shaderSharedFloat32AtomicMinMax", has->atomic2.shaderSharedFloat32AtomicMinMax, 5612},
-        {"shaderBufferFloat64Atomics", has->atomic.shaderBufferFloat64Atomics, 0},
-        {"shaderSharedFloat64Atomics", has->atomic.shaderSharedFloat64Atomics, 0},
-        {"shaderBufferFloat64AtomicAdd", has->atomic.shaderBufferFloat64AtomicAdd, 6034},
-        {"shaderSharedFloat64AtomicAdd", has->atomic.shaderSharedFloat64AtomicAdd, 6034},
-        {"shaderBufferFloat64AtomicMinMax", has->atomic2.shaderBufferFloat64AtomicMinMax, 5613},
-        {"shaderSharedFloat64AtomicMinMax", has->atomic2.shaderSharedFloat64AtomicMinMax, 5613},
+// Each kind of atomic is one feature in buffers, and another in shared memory. Its capability, if
+// it has one, needs only one of the two. Three rows for each kind end the table below.
+static void vksq_list_atomics(const VksqExtras *has, VkspvFeature *features) {
+    // clang-format off
+#define VKSQ_KIND(capability, group, kind)                                                         \
+    {capability, has->group.shaderBuffer##kind || has->group.shaderShared##kind},                  \
+    {"shaderBuffer" #kind, has->group.shaderBuffer##kind},                                         \
+    {"shaderShared" #kind, has->group.shaderShared##kind}
+    // clang-format on
+    const VkspvFeature rows[VKSQ_ATOMIC_ROWS] = {
+        VKSQ_KIND("Float16Atomics", atomic2, Float16Atomics),
+        VKSQ_KIND("Float32Atomics", atomic, Float32Atomics),
+        VKSQ_KIND("Float64Atomics", atomic, Float64Atomics),
+        VKSQ_KIND("AtomicFloat16AddEXT", atomic2, Float16AtomicAdd),
+        VKSQ_KIND("AtomicFloat32AddEXT", atomic, Float32AtomicAdd),
+        VKSQ_KIND("AtomicFloat64AddEXT", atomic, Float64AtomicAdd),
+        VKSQ_KIND("AtomicFloat16MinMaxEXT", atomic2, Float16AtomicMinMax),
+        VKSQ_KIND("AtomicFloat32MinMaxEXT", atomic2, Float32AtomicMinMax),
+        VKSQ_KIND("AtomicFloat64MinMaxEXT", atomic2, Float64AtomicMinMax),
     };
+#undef VKSQ_KIND
     memcpy(features, rows, sizeof rows);
 }
 
-// What a shader may use: each row has a name for messages, whether it is on, and the number of the
-// SPIR-V capability that it allows. Images are never bound, but a module may declare them.
+// What a shader may use, and whether it is on. A row that stands for a SPIR-V capability has its
+// name. Images are never bound, but a module may declare them.
 static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, VkspvFeature *features) {
     const VkPhysicalDeviceFeatures *core = &has->core.features;
     VkPhysicalDeviceSubgroupProperties subgroups = {
@@ -116,53 +115,50 @@ static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, Vkspv
     VkSubgroupFeatureFlags operations = subgroups.supportedOperations;
     bool is_1_3 = info->properties.apiVersion >= VK_API_VERSION_1_3;
     const VkspvFeature rows[] = {
-        {"Float64", core->shaderFloat64, 10},
-        {"Int64", core->shaderInt64, 11},
-        {"Int16", core->shaderInt16, 22},
-        {"GroupNonUniform", operations & VK_SUBGROUP_FEATURE_BASIC_BIT, 61},
-        {"GroupNonUniformVote", operations & VK_SUBGROUP_FEATURE_VOTE_BIT, 62},
-        {"GroupNonUniformArithmetic", operations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT, 63},
-        {"GroupNonUniformBallot", operations & VK_SUBGROUP_FEATURE_BALLOT_BIT, 64},
-        {"GroupNonUniformShuffle", operations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT, 65},
-        {"GroupNonUniformShuffleRelative", operations & VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT,
-         66},
-        {"GroupNonUniformClustered", operations & VK_SUBGROUP_FEATURE_CLUSTERED_BIT, 67},
-        {"GroupNonUniformQuad", operations & VK_SUBGROUP_FEATURE_QUAD_BIT, 68},
-        {"LocalSizeId", is_1_3, 0},
+        {"Float64", core->shaderFloat64},
+        {"Int64", core->shaderInt64},
+        {"Int16", core->shaderInt16},
+        {"GroupNonUniform", operations & VK_SUBGROUP_FEATURE_BASIC_BIT},
+        {"GroupNonUniformVote", operations & VK_SUBGROUP_FEATURE_VOTE_BIT},
+        {"GroupNonUniformArithmetic", operations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT},
+        {"GroupNonUniformBallot", operations & VK_SUBGROUP_FEATURE_BALLOT_BIT},
+        {"GroupNonUniformShuffle", operations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT},
+        {"GroupNonUniformShuffleRelative", operations & VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT},
+        {"GroupNonUniformClustered", operations & VK_SUBGROUP_FEATURE_CLUSTERED_BIT},
+        {"GroupNonUniformQuad", operations & VK_SUBGROUP_FEATURE_QUAD_BIT},
+        {"LocalSizeId", is_1_3},
         {"SPV_KHR_non_semantic_info",
-         is_1_3 || vksq_is_extension_on(&has->extensions, "VK_KHR_shader_non_semantic_info"), 0},
-        {"ImageGatherExtended", core->shaderImageGatherExtended, 25},
-        {"StorageImageMultisample", core->shaderStorageImageMultisample, 27},
-        {"ImageMSArray", core->shaderStorageImageMultisample, 48},
-        {"ImageCubeArray", core->imageCubeArray, 34},
-        {"SampledCubeArray", core->imageCubeArray, 45},
-        {"SparseResidency", core->shaderResourceResidency, 41},
-        {"MinLod", core->shaderResourceMinLod, 42},
-        {"StorageImageReadWithoutFormat", core->shaderStorageImageReadWithoutFormat, 55},
-        {"StorageImageWriteWithoutFormat", core->shaderStorageImageWriteWithoutFormat, 56},
-        {"UniformBufferArrayDynamicIndexing", core->shaderUniformBufferArrayDynamicIndexing, 28},
-        {"StorageBufferArrayDynamicIndexing", core->shaderStorageBufferArrayDynamicIndexing, 30},
-        {"SampledImageArrayDynamicIndexing", core->shaderSampledImageArrayDynamicIndexing, 29},
-        {"StorageImageArrayDynamicIndexing", core->shaderStorageImageArrayDynamicIndexing, 31},
-        {"Int8", has->math.shaderInt8, 39},
-        {"Float16", has->math.shaderFloat16, 9},
-        {"StorageBuffer8BitAccess", has->bytes.storageBuffer8BitAccess, 4448},
-        {"UniformAndStorageBuffer8BitAccess", has->bytes.uniformAndStorageBuffer8BitAccess, 4449},
-        {"StoragePushConstant8", has->bytes.storagePushConstant8, 4450},
-        {"StorageBuffer16BitAccess", has->halves.storageBuffer16BitAccess, 4433},
-        {"UniformAndStorageBuffer16BitAccess", has->halves.uniformAndStorageBuffer16BitAccess,
-         4434},
-        {"StoragePushConstant16", has->halves.storagePushConstant16, 4435},
-        {"scalarBlockLayout", has->packing.scalarBlockLayout, 0},
-        {"shaderSubgroupExtendedTypes", has->subgroups.shaderSubgroupExtendedTypes, 0},
-        {"VariablePointersStorageBuffer", has->pointers.variablePointersStorageBuffer, 4441},
-        {"VariablePointers", has->pointers.variablePointers, 4442},
-        {"VulkanMemoryModel", has->model.vulkanMemoryModel, 5345},
-        {"VulkanMemoryModelDeviceScope", has->model.vulkanMemoryModelDeviceScope, 5346},
+         is_1_3 || vksq_is_extension_on(&has->extensions, "VK_KHR_shader_non_semantic_info")},
+        {"ImageGatherExtended", core->shaderImageGatherExtended},
+        {"StorageImageMultisample", core->shaderStorageImageMultisample},
+        {"ImageMSArray", core->shaderStorageImageMultisample},
+        {"ImageCubeArray", core->imageCubeArray},
+        {"SampledCubeArray", core->imageCubeArray},
+        {"SparseResidency", core->shaderResourceResidency},
+        {"MinLod", core->shaderResourceMinLod},
+        {"StorageImageReadWithoutFormat", core->shaderStorageImageReadWithoutFormat},
+        {"StorageImageWriteWithoutFormat", core->shaderStorageImageWriteWithoutFormat},
+        {"UniformBufferArrayDynamicIndexing", core->shaderUniformBufferArrayDynamicIndexing},
+        {"StorageBufferArrayDynamicIndexing", core->shaderStorageBufferArrayDynamicIndexing},
+        {"SampledImageArrayDynamicIndexing", core->shaderSampledImageArrayDynamicIndexing},
+        {"StorageImageArrayDynamicIndexing", core->shaderStorageImageArrayDynamicIndexing},
+        {"Int8", has->math.shaderInt8},
+        {"Float16", has->math.shaderFloat16},
+        {"StorageBuffer8BitAccess", has->bytes.storageBuffer8BitAccess},
+        {"UniformAndStorageBuffer8BitAccess", has->bytes.uniformAndStorageBuffer8BitAccess},
+        {"StoragePushConstant8", has->bytes.storagePushConstant8},
+        {"StorageBuffer16BitAccess", has->halves.storageBuffer16BitAccess},
+        {"UniformAndStorageBuffer16BitAccess", has->halves.uniformAndStorageBuffer16BitAccess},
+        {"StoragePushConstant16", has->halves.storagePushConstant16},
+        {"scalarBlockLayout", has->packing.scalarBlockLayout},
+        {"shaderSubgroupExtendedTypes", has->subgroups.shaderSubgroupExtendedTypes},
+        {"VariablePointersStorageBuffer", has->pointers.variablePointersStorageBuffer},
+        {"VariablePointers", has->pointers.variablePointers},
+        {"VulkanMemoryModel", has->model.vulkanMemoryModel},
+        {"VulkanMemoryModelDeviceScope", has->model.vulkanMemoryModelDeviceScope},
     };
     // This does not compile unless they fit, with a row to spare that ends the table.
-    (void)sizeof(
-        char[sizeof rows / sizeof *rows + VKSQ_FLOAT_ATOMICS < VKSQ_MAX_FEATURES ? 1 : -1]);
+    (void)sizeof(char[sizeof rows / sizeof *rows + VKSQ_ATOMIC_ROWS < VKSQ_MAX_FEATURES ? 1 : -1]);
     memcpy(features, rows, sizeof rows);
-    vksq_list_float_atomics(has, features + sizeof rows / sizeof *rows);
+    vksq_list_atomics(has, features + sizeof rows / sizeof *rows);
 }
