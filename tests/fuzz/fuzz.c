@@ -23,7 +23,7 @@ static void require(bool holds) {
 // A launch divides by the workgroup's size, and takes each view's head from the array's size.
 static void check_taken(const VkspvInterface *shader, const VkspvSettingList *settings) {
     require(shader->workgroup[0] > 0 && shader->workgroup[1] > 0 && shader->workgroup[2] > 0);
-    require(shader->binding_count <= VKSPV_MAX_BINDINGS && shader->push_size % 4 == 0);
+    require(shader->binding_count <= VKSPV_MAX_BINDINGS && settings->count <= VKSPV_MAX_SETTINGS);
     for (uint32_t i = 0; i < shader->binding_count; i++) {
         const VkspvBinding *binding = &shader->bindings[i];
         for (const VkspvView *view = binding->views; view; view = view->next)

@@ -79,6 +79,9 @@ LISTED = glsl(buffer(0, "spare") + block(1, "vec4 table[64];", "uniform") + buff
 REGISTERS = "StructuredBuffer<int> a : register(t0); RWStructuredBuffer<int> o : register(u{});"
 MIXED = glsl(block(0, "uint x;", "uniform") + block(1, "uint y;", "uniform") + buffer(2, "a") +
              buffer(3, "o"), "o[0] = x + y + a[1];")
+APPEND = "StructuredBuffer<uint> numbers : register(t{}); AppendStructuredBuffer<uint> tens : register(u2);"
+STRIPPED = {"compiler": "glslc -O -fshader-stage=comp"}
+COUNTER = "a counter, such as the hidden one of an HLSL buffer, shares binding 0.*InterlockedAdd"
 SPARE = "has an array for binding {}, which the shader lacks"
 
 BINDINGS = {
@@ -98,19 +101,29 @@ BINDINGS = {
     "number_shared_on_purpose": Case(PASTED, "1 a12 - a4", [3], uses="r-w"),
     "view_of_the_output": Case(glsl(OUT + buffer(0, "v", "int"), "o[0] = v[1];"), "1 a8", [1, 1], uses="w"),
     "either_view": Case(VIEWS, "1 a40 a4", [16]),
-    "neither_view": Case(VIEWS, "1 a42 a4", "binding 0 has 42 bytes, but whole entries take 44"),
+    "neither_view": Case(VIEWS, "1 a42 a4", "binding 0 has 42 bytes, but the shader's entries take 4 bytes"),
     "registers_t0_u0": Case(hlsl(REGISTERS.format(0), "o[0] = a[1];"), "1 a8 a4", "t0 and u0"),
     "registers_t0_u1": Case(hlsl(REGISTERS.format(1), "o[0] = a[1];"), "1 a8 a4", [1]),
     "append_counter": Case(hlsl("AppendStructuredBuffer<int> o;", "o.Append(7);"), "1 a4",
-                           "hidden counter shares binding 0.*InterlockedAdd"),
+                           COUNTER),
+    "append_counter_with_no_name": Case(hlsl(APPEND.format(0), "tens.Append(10 * numbers[id.x]);", **STRIPPED),
+                                        "4 a16 - a16", COUNTER),
+    "append_counter_alone_at_0": Case(hlsl(APPEND.format(1), "tens.Append(10 * numbers[1]);", **STRIPPED),
+                                      "1 a4 a8 a4", [10], uses="wrw"),
+    "named_view_of_one_integer": Case(glsl(block(0, "uint count;") + OUT, "o[atomicAdd(count, 1) + 1] = 7;"),
+                                      "1 a8", [1, 7]),
+    "nameless_view_of_one_integer": Case(glsl(block(0, "uint first;") + OUT, "first = o[1];",
+                                              compiler="glslc -O"), "1 a8", [1, 1]),
     "counter_before_its_buffer": Case(hlsl("RWStructuredBuffer<int> o;", "int n = o.IncrementCounter();"
-                                           "o[n] = 7;"), "1 a4", "hidden counter shares binding 0"),
+                                           "o[n] = 7;"), "1 a4", COUNTER),
     "uniform_and_storage": Case(glsl(block(0, "uint x;", "uniform") + OUT, "o[0] = x;"), "1 a4",
                                 "needs binding 0 as both a uniform block and a buffer"),
     "set_one": Case(glsl(buffer(0, "o", layout="set = 1"), "o[0] = 9;"), "1 a4",
-                    "needs descriptor set 1, for O: only set 0"),
+                    "needs descriptor set 1, for O at binding 0: only set 0"),
+    "set_one_with_no_name": Case(glsl(buffer(3, "o", layout="set = 1"), "o[0] = 9;", compiler="glslc -O"),
+                                 "1 a4", "needs descriptor set 1, for a nameless variable at binding 3:"),
     "binding_1023": Case(glsl(OUT + buffer(1023, "far"), "o[0] = 9;", target="vulkan1.2"), "1 a4", [9]),
-    "binding_1024": Case(glsl(buffer(1024, "o"), "o[0] = 9;"), "1 a4", "needs binding 1024, for O"),
+    "binding_1024": Case(glsl(buffer(1024, "o"), "o[0] = 9;"), "1 a4", "needs a binding below 1024 for O"),
     "texture": Case(glsl("layout(binding = 1) uniform usampler2D t;" + OUT +
                          "uint get(usampler2D s) { return texelFetch(s, ivec2(0), 0).x; }", "o[0] = get(t);"),
                     "1 a4", "needs an image or sampler, t at binding 1"),
@@ -126,8 +139,8 @@ BINDINGS = {
     "listed_are_counted_too": Case(LISTED, "1 - - a4 lUniform=0", "DescriptorUniformBuffers is 0, but 1"),
     "listed_long_push_block": Case(glsl(OUT + push("uint k[9000];"), "o[0] = 9;", target="vulkan1.2"), "1 a4",
                                    r"maxPushConstantsSize is \d+, but 36000"),
-    "listed_in_set_one": Case(replace(UNUSED, target="vulkan1.2"), "1 a4", "needs Far, which cannot be bound"
-                                                                           ".*SPIR-V 1.4.*delete it"),
+    "listed_in_set_one": Case(replace(UNUSED, target="vulkan1.2"), "1 a4", 
+                              "needs Far at binding 0, which cannot be bound.*SPIR-V 1.4.*delete it"),
     "at_the_limits": Case(MIXED, "1 a4 a4 a8 a4 lSetStorage=2 lSetUniform=2 lResources=4", [1], uses="rrrw"),
     **{f"over_{limit}": Case(MIXED, f"1 a4 a4 a8 a4 l{limit}=1", f"{limit} is 1, but {count} is needed")
        for limit, count in [("maxDescriptorSetStorageBuffers", 2), ("maxDescriptorSetUniformBuffers", 2),
@@ -142,27 +155,27 @@ def entries(declaration, entry, layout="std430"):
 
 
 VEC3 = entries("", "vec3")
-PADDED = "binding 0 holds {} entries of {} bytes, but with padding the shader's take {}.*pad the C side"
+PADDED = "binding 0 has {} bytes, but the shader's entries take {} bytes each, from byte {} on.*padding.*lacks$"
 HEADED = glsl(block(0, "uint n; vec3 a[];"), "n = a.length();")
+LAMPS = glsl(size("local_size_x = 128") + buffer(0, "lamps", "vec3") + buffer(1, "o"),
+             "float light = 0; for (int k = 0; k < lamps.length(); k++) light += lamps[k].z;"
+             "o[i] = uint(light);")
+SHORTS = glsl(OUT + push("uint16_t a, b, c;"), "o[0] = uint(a) + uint(b) + uint(c);", TYPES)
 
 SIZES = {
-    "packed_vec3": Case(VEC3, "4 a48 a4", PADDED.format(4, 12, 16)),
-    "packed_vec3_of_no_whole_entries": Case(VEC3, "5 a60 a4", PADDED.format(5, 12, 16)),
+    "packed_vec3": Case(VEC3, "5 a60 a4", PADDED.format(60, 16, 0)),
+    # 768 padded entries take the bytes of 1,024 packed ones.
+    **{f"{count}_padded_lamps": Case(LAMPS, f"1024 w{floats(1)[0]} a{16 * count} a4096", [count] * 1024)
+       for count in [767, 768, 769]},
     "padded_vec3": Case(VEC3, "4 a64 a4", [4]),
-    "packed_after_a_head": Case(HEADED, "4 a64", PADDED.format(4, 12, 16)),
+    "packed_after_a_head": Case(HEADED, "5 a76", PADDED.format(76, 16, 16)),
     "padded_after_a_head": Case(HEADED, "1 a32", [1, *range(1, 8)]),
-    "packed_std140": Case(entries("", "uint", "std140"), "8 a32 a4", PADDED.format(8, 4, 16)),
-    "packed_mat3": Case(entries("", "mat3"), "4 a144 a4", PADDED.format(4, 36, 48)),
-    "packed_members": Case(entries("struct S { vec3 p, v; };", "S"), "4 a96 a4", PADDED.format(4, 24, 32)),
-    "packed_with_a_gap_in_c": Case(entries("struct S { vec3 p; double d; };", "S"), "4 a96 a4",
-                                   PADDED.format(4, 24, 32), needs="Float64"),
-    "same_gap_as_c": Case(entries("struct S { double d; float m; };", "S"), "4 a48 a4", [3], needs="Float64"),
+    "packed_std140": Case(entries("", "uint", "std140"), "9 a36 a4", PADDED.format(36, 16, 0)),
+    "packed_mat3": Case(entries("", "mat3"), "3 a108 a4", PADDED.format(108, 48, 0)),
+    "packed_members": Case(entries("struct S { vec3 p, v; };", "S"), "3 a72 a4", PADDED.format(72, 32, 0)),
     "filled_vec3": Case(entries("struct S { vec3 p; float m; };", "S"), "4 a48 a4", [3]),
-    "vec3_beside_floats": Case(glsl(buffer(0, "f", "float") + buffer(0, "a", "vec3") + buffer(1, "o"),
-                                    "o[0] = floatBitsToUint(f[1]) + floatBitsToUint(a[2].x);"),
-                               "4 a48 a4", [9]),
     "row_major_entries": Case(entries("", "mat2x3", "row_major"), "2 a48 a4", [2]),
-    "part_of_an_entry": Case(entries("struct S { uint v[5]; };", "S"), "1 a36 a4", "whole entries take 40"),
+    "part_of_an_entry": Case(entries("struct S { uint v[5]; };", "S"), "1 a36 a4", PADDED.format(36, 20, 0)),
     "packed_uniform_array": Case(glsl(block(0, "uint a[4];", "uniform") + buffer(1, "o"), "o[0] = a[1];"),
                                  "1 a16 a4", "binding 0 has 16 bytes, but its block takes 52"),
     "packed_uniform_mat3": Case(glsl(block(0, "mat3 m;", "uniform") + buffer(1, "o"), "o[0] = uint(m[1].y);"),
@@ -174,6 +187,9 @@ SIZES = {
                             f"1 a4 {'p0 ' * 14} p{floats(2)[0]}", floats(2)),
     "push_misaligned": Case(glsl(OUT + push("uint count; uvec2 line;"), "o[0] = line.x;"), "1 a4 p1 p2 p3",
                             "the push struct has 12 bytes, but the shader's has 16"),
+    "three_shorts": Case(SHORTS, f"1 a4 p{2 << 16 | 1} p3 b6", [6], "StoragePushConstant16"),
+    "three_shorts_cut": Case(SHORTS, "1 a4 p1 p3 b5", "has 5 bytes, but the shader's has 6$"),
+    "one_byte": Case(glsl(OUT + push("uint8_t a;"), "o[0] = uint(a);", TYPES), "1 a4 p7 b1", [7], "Int8"),
     "push_to_spare": Case(PLAIN, TRIPLE[0] + " p1 p2", TRIPLE[1]),
 }
 
@@ -206,6 +222,8 @@ FORMULA = ("%other_size = OpSpecConstantOp %uint3 CompositeInsert %tile_length %
            "%length = OpSpecConstantOp %uint CompositeExtract %other_size 0 "
            "%Tile = OpTypeArray %uint %length")
 UNKNOWN = opencl_with({"%Tile = OpTypeArray %uint %tile_length": FORMULA})
+FLAGS = glsl(N + block(0, "bool flags[N];") + buffer(1, "o") + "uint count(bool g[N]) { uint t = 0;"
+             "for (uint k = 0; k < N; k++) t += uint(g[k]); return t; }", "o[0] = count(flags);")
 GROWS = "an array whose length comes from constant 1 grows into the next"
 EMPTY = "an array whose length comes from constant 1 has a length of 0, or less"
 COPIED = "length comes from constant . is copied as if that length were {}. Index it in place"
@@ -255,16 +273,29 @@ LENGTHS = {
     "copied_back_bools": Case(glsl(N + block(0, "bvec2 w[N];") + "void fill(out bvec2 g[N]) {"
                                    "for (uint k = 0; k < N; k++) g[k] = bvec2(true); }", "fill(w);",
                                    target="vulkan1.2"), "1 a24 c1=3", COPIED.format(2)),
+    "bools_by_value": Case(FLAGS, "1 w1 a8 a4", [2]),
+    "more_bools_by_value": Case(FLAGS, "1 w1 a32 a4 c1=8", COPIED.format(2) + ".*to a function$"),
+    "fewer_bools_by_value": Case(FLAGS, "1 w1 a4 a4 c1=1", COPIED.format(2)),
+    "running_total": Case(
+        glsl(N + OUT + "void add_up(const uint parts[N], out uint totals[N]) { totals[0] = parts[0];"
+             "for (uint k = 1; k < N; k++) totals[k] = totals[k - 1] + parts[k]; }",
+             "uint parts[N], totals[N]; for (uint k = 0; k < N; k++) parts[k] = o[k] + 1;"
+             "add_up(parts, totals); o[0] = totals[N - 1];"), "1 a16 c1=4", [10, 1, 2, 3]),
     "one_entry_of_a_result": Case(glsl(N + OUT + "uint[N] make() { uint g[N];"
                                        "for (uint k = 0; k < N; k++) g[k] = N; return g; }",
                                        "o[0] = make()[0];"), "1 a4 c1=5", [5]),
 }
 
 UINT, INT, LONG, ULONG = (given(kind) for kind in ["uint", "int", "int64_t", "uint64_t"])
+NARROWED = glsl(constant(1, "uint64_t K = 3ul") + OUT, "o[0] = uint(K);", TYPES)
 WIDE = r"constant 1 is 2\^53 or more from zero.*push constant"
 
 CONSTANTS = {
-    "no_such_constant": Case(UINT, "1 a4 c2=1", "the shader has no constant 2"),
+    "no_such_constant": Case(UINT, "1 a4 c2=1", "the shader has no constant 2. An optimiser may have dropped"),
+    "dropped_constants": Case(glsl(N + constant(5, "uint A = 1") + constant(7, "uint B = 1") + OUT, "o[0] = N;",
+                                   compiler="glslc -O"), "1 a4 c5=1 c1=1 c7=1", r"has no constant 5, 7\. "),
+    "most_missing_constants": Case(UINT, "1 a4 " + " ".join(f"c{2**32 - n}=1" for n in range(1, 65)),
+                                   f"{2**32 - 64}. An optimiser.*uses$"),
     "given_twice": Case(UINT, "1 a4 c1=1 c1=1", "constant 1 is given twice"),
     "too_many_constants": Case(UINT, "1 a4" + " c1=1" * 65, "at most 64 constants"),
     "as_many_as_allowed": Case(
@@ -283,8 +314,9 @@ CONSTANTS = {
        for value in [2**53, -2**53, 2**61 - 1, 2**64 - 1]},
     "half_constant": Case(glsl(constant(1, "float16_t H = 1.0hf") + buffer(0, "o", "float"), "o[0] = H;",
                                TYPES), "1 a4 c1=2", "constant 1 is a 16-bit float", "Float16"),
-    "narrowed_constant": Case(glsl(constant(1, "uint64_t K = 3ul") + OUT, "o[0] = uint(K);", TYPES), "1 a4",
-                              r"needs SPIR-V 1\.4, to change"),
+    "narrowed_constant": Case(NARROWED, "1 a4", r"needs SPIR-V 1\.4, to change the width of constant 1, "
+                                                ".*--target-env vulkan1.2"),
+    "narrowed_in_1_5": Case(replace(NARROWED, target="vulkan1.2"), "1 a4", [3], "Int64"),
 }
 
 
@@ -294,17 +326,26 @@ def counted(declarations, body="atomicAdd(o[0], 1);", **more):
 
 
 BY_WIDTH = "o[gl_WorkGroupID.x * WIDTH + gl_LocalInvocationID.x] = 7;"
-TWO_DEFAULTS = counted(constant(1, "uint WIDTH = 4") + size("local_size_x_id = 1"), BY_WIDTH)
+TWO_DEFAULTS = counted(constant(1, "uint WIDTH = 4") + size("local_size_x = 2, local_size_x_id = 1"), BY_WIDTH)
 WIDE_KERNEL = counted(size("local_size_x = 8"))
 TWO_SIZES = "its kernels have two workgroup sizes.*separate modules"
 BIG_TILE = "shared uint t[100000];"
+
+
+def both_sizes(number, default, axis="x", own="", **more):
+    """Gives the constant and the workgroup's side, which have one id."""
+    return counted(constant(number, f"int K = {default}") + size(f"{own} local_size_{axis}_id = {number}"),
+                   f"o[0] = K; o[1] = gl_WorkGroupSize.{axis};", **more)
 
 
 def linked(other, first=WIDE_KERNEL):
     return replace(first, linked_with=replace(other, entry_point="other"))
 
 
-TILED_OTHER = linked(counted(size("local_size_x = 8") + BIG_TILE, "t[i] = 1;"))
+TILED = counted(size("local_size_x = 8") + BIG_TILE, "t[i] = 1;")
+TILED_OTHER = linked(TILED)
+TILED_OTHER_IN_1_5 = linked(replace(TILED, target="vulkan1.2"), replace(WIDE_KERNEL, target="vulkan1.2"))
+COMPILERS = {"plain": {}, "in_1_6": {"target": "vulkan1.3"}, "optimised": {"compiler": "glslc -O"}}
 
 WORKGROUPS = {
     "size_left_open": Case(counted(OPEN), "1 a4", [128]),
@@ -324,8 +365,19 @@ WORKGROUPS = {
                                       "constant 0 is declared with two types"),
     "two_defaults": Case(TWO_DEFAULTS, "8 a32", "constant 1 sizes the workgroup.*different defaults. Give"),
     "two_defaults_in_1_6": Case(replace(TWO_DEFAULTS, target="vulkan1.3"), "8 a32", "different defaults"),
-    "two_defaults_along_y": Case(counted(constant(1, "uint H = 4") + size("local_size_y_id = 1"),
-                                         "o[0] = H;"), "1 a4", "different defaults"),
+    **{f"own_default_{number}_{axis}_{default}_{name}": Case(both_sizes(number, default, axis, **more), "1 a8",
+                                                             [default, default])
+       for number, axis, default in [(0, "x", 64), (0, "x", 1), (1, "x", 4), (3, "y", 4), (2, "z", 2)]
+       for name, more in COMPILERS.items()},
+    **{f"one_beside_a_stated_size_{name}": Case(both_sizes(0, 1, own="local_size_x = 4,", **more), "1 a8",
+                                                "different defaults") for name, more in COMPILERS.items()},
+    **{f"default_of_{default}": Case(both_sizes(0, default), "1 a8", [128, 128]) for default in [0, -1]},
+    "own_default_and_a_value": Case(both_sizes(0, 64), "1 a8 c0=32", [32, 32]),
+    "own_default_along_y_only": Case(
+        counted(constant(1, "uint H = 4") + size("local_size_x_id = 0, local_size_y_id = 1")), "1 a4", [4]),
+    "one_id_for_two_axes": Case(counted(size("local_size_x_id = 0, local_size_y_id = 0")), "1 a4", [1]),
+    "size_with_a_default_in_1_6": Case(counted(size("local_size_x = 4, local_size_x_id = 0"),
+                                               "o[0] = gl_WorkGroupSize.x;", target="vulkan1.3"), "1 a4", [4]),
     "two_defaults_and_a_value": Case(TWO_DEFAULTS, "8 a32 c1=2", [7] * 8),
     "two_equal_defaults": Case(counted(constant(1, "uint WIDTH = 4") +
                                        size("local_size_x = 4, local_size_x_id = 1"), BY_WIDTH),
@@ -352,14 +404,25 @@ WORKGROUPS = {
                              "1 a4", SHARED.format(385 * 120 * 4)),
     "unused_shared": Case(counted(BIG_TILE), "1 a4", SHARED.format(400000)),
     "little_unused_shared": Case(counted("shared uint t[4096];"), "1 a4", [1]),
-    "shared_of_the_chosen_kernel": Case(TILED_OTHER, "1 eother a4", SHARED.format(400000)),
-    "shared_of_another_kernel": Case(TILED_OTHER, "1 a4", [8]),
+    "shared_of_the_chosen_kernel": Case(TILED_OTHER, "1 eother a4", SHARED.format(400000) + r" for \S*$"),
+    "shared_of_another_kernel": Case(TILED_OTHER, "1 a4", SHARED.format(400000) +
+                                     ".*a module of its own, or compile with --target-env vulkan1.2$"),
+    "shared_of_the_chosen_kernel_in_1_5": Case(TILED_OTHER_IN_1_5, "1 eother a4", SHARED.format(400000)),
+    "shared_of_another_kernel_in_1_5": Case(TILED_OTHER_IN_1_5, "1 a4", [8]),
+    "nested_shared": Case(counted("struct Inner { vec4 place; float mass; };"
+                                  "struct Outer { Inner inner; float charge; }; shared Outer t[10240];",
+                                  "t[i].charge = 1;"), "1 a4", SHARED.format(491520)),
 }
 
 
 def atomic(body, entry="float"):
     return glsl(size("local_size_x = 4") + "shared float s;" + buffer(0, "o", entry), body,
                 "EXT_shader_atomic_float EXT_shader_atomic_float2")
+
+
+def long_atomic(body):
+    return glsl(size("local_size_x = 4") + "shared uint64_t s;" + buffer(0, "o", "uint64_t"), body,
+                f"{TYPES} EXT_shader_atomic_int64")
 
 
 def subgroup(body, **more):
@@ -369,11 +432,25 @@ def subgroup(body, **more):
 
 def laid_out(layout, kind, members, body="o[0] = 9;"):
     return glsl(f"struct S {{ uint x; }}; struct P {{ uvec3 p; }}; {buffer(1, 'o')}"
+                "struct Part { uint m; uvec2 v; }; struct Late { uint a, b, c; uvec2 v; };"
+                "struct Two { uint a; uvec2 v; uint b; uvec2 w; };"
                 f"layout({layout}, binding = 0) {kind} A {{ {members} }};", body, SCALAR)
 
 
 LONG_FIELD = {"%bool =": "%long = OpTypeInt 64 0 %wide = OpConstant %long 5 %bool =",
               "%mirror =": "%field = OpBitFieldInsert %long %wide %wide %one %one %mirror ="}
+# o = dotPacked4x8EXT(o, o), which Debian's glslang is too old to compile.
+DOT_PRODUCT = Source("""
+    OpCapability Shader OpCapability DotProduct OpCapability DotProductInput4x8BitPacked
+    OpExtension "SPV_KHR_integer_dot_product" OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1
+    OpDecorate %Out Block OpMemberDecorate %Out 0 Offset 0 OpDecorate %o DescriptorSet 0 OpDecorate %o Binding 0
+    %void = OpTypeVoid %Main = OpTypeFunction %void %uint = OpTypeInt 32 0 %zero = OpConstant %uint 0
+    %Out = OpTypeStruct %uint %ToOut = OpTypePointer StorageBuffer %Out
+    %ToWord = OpTypePointer StorageBuffer %uint %o = OpVariable %ToOut StorageBuffer
+    %main = OpFunction %void None %Main %top = OpLabel %at = OpAccessChain %ToWord %o %zero
+    %x = OpLoad %uint %at %dot = OpUDot %uint %x %x PackedVectorFormat4x8Bit OpStore %at %dot
+    OpReturn OpFunctionEnd""", "spvasm")
 IN_SHARED = "s = 0; barrier(); atomicAdd(s, 0.5); barrier();"
 BITS = f"needs maintenance9, {OFF}.*only 32-bit integers"
 BROADCAST = f"needs subgroupBroadcastDynamicId, {OFF}.*subgroupShuffle"
@@ -390,8 +467,15 @@ FEATURES = {
     "memory_model": Case(glsl(f"#pragma use_vulkan_memory_model\n{OUT}",
                               "atomicAdd(o[0], 2u, gl_ScopeDevice, 0, 0);", "KHR_memory_scope_semantics"),
                          "5 a4", [10], "VulkanMemoryModel"),
-    "long_atomics": Case(glsl(buffer(0, "o", "uint64_t"), "atomicAdd(o[0], 1ul);",
-                              f"{TYPES} EXT_shader_atomic_int64"), "1 a8", f"needs Int64Atomics, {OFF}$"),
+    "long_atomics": Case(long_atomic("atomicAdd(o[0], 0x80000000ul);"), "4 a8", [0, 3],
+                         "shaderBufferInt64Atomics", uses="w"),
+    "long_atomics_in_shared": Case(
+        long_atomic("s = 0; barrier(); atomicMax(s, uint64_t(i) << 32); barrier(); o[0] = s;"), "4 a8", [0, 3],
+        "shaderSharedInt64Atomics"),
+    "dot_product": Case(DOT_PRODUCT, f"1 w{0x04030201} a4", [30], "DotProductInput4x8BitPacked"),
+    "notes_for_hlsl": Case(
+        hlsl("RWStructuredBuffer<int> o;", "o[0] = 9;", compiler="glslc -fshader-stage=comp -fhlsl_functionality1"),
+        "1 a4", "needs SPV_GOOGLE_hlsl_functionality1, .*spirv-opt --strip-nonsemantic$"),
     "addresses": Case(glsl("layout(buffer_reference) buffer P { uint x; };" + push("P p;"), "p.x = 1;",
                            "EXT_buffer_reference"), "1 p0 p0", "needs PhysicalStorageBufferAddresses"),
     "only_an_extension": Case(glsl(OUT, "o[0] = max3(o[0], 1u, 2u);", "AMD_shader_trinary_minmax"), "1 a4",
@@ -439,6 +523,9 @@ LAYOUTS = {
         "scalar_matrices": (laid_out("scalar", "buffer", "mat4x3 a[][3];",
                                      "o[0] = floatBitsToUint(a[0][1][1].x);"), 15),
         "straddling_vector": (laid_out("scalar", "buffer", "uvec2 a; uvec3 b;", "o[0] = b.x;"), 2),
+        "straddling_in_a_struct": (laid_out("scalar", "buffer", "uvec2 a; Part p;", "o[0] = p.v.x;"), 3),
+        "straddling_in_entry_1": (laid_out("scalar", "buffer", "Two t[2];", "o[0] = t[1].v.x;"), 7),
+        "straddling_in_some_entry": (laid_out("scalar", "buffer", "Two t[];", "o[0] = t[1].v.x;"), 7),
         "member_in_padding": (laid_out("scalar", "buffer", "P p; uint a;", "o[0] = a;"), 3),
         "unused_scalar_block": (laid_out("scalar", "buffer", "uvec3 a[];"), 9),
         "std430_uniform_array": (laid_out("std430", "uniform", "uint a[4];", "o[0] = a[2];"), 2),
@@ -449,6 +536,8 @@ LAYOUTS = {
     **{name: Case(source, "1 a144 a4", [result]) for name, (source, result) in {
         "std430_buffer_after_a_struct": (laid_out("std430", "buffer", "S s; uint a;", "o[0] = a;"), 1),
         "std140_uniform_after_a_struct": (laid_out("std140", "uniform", "S s; uint a;", "o[0] = a;"), 4),
+        "straddling_only_its_struct": (laid_out("scalar", "buffer", "uvec2 a; Late p;", "o[0] = p.v.x;"), 5),
+        "no_entry_1_to_straddle": (laid_out("scalar", "buffer", "Two t[1];", "o[0] = t[0].v.x;"), 1),
         "scalar_in_name_only": (laid_out("scalar", "uniform", "uint a; uvec3 b; S s;", "o[0] = s.x;"), 4),
     }.items()},
 }

@@ -7,6 +7,7 @@
 //   cID=VALUE  a specialization constant             lLIMIT=VALUE  lowers a limit of the device
 //   pNUMBER    a word of the push constants          fFEATURE      has the device lack that
 //   ?          only asks gpu_supports                vID           the device's vendor
+//   bBYTES     cuts the push struct to that size     wNUMBER       every word of the next array
 //
 // For each it prints the library's messages, what came of it, and a line with a full stop.
 
@@ -31,7 +32,8 @@ typedef struct Job {
     GpuArray *arrays[MOST];
     GpuConstant constants[MOST];
     uint32_t push[MOST];
-    uint32_t invocations, array_count, constant_count, push_count;
+    uint32_t invocations, array_count, constant_count, push_count, push_cut;
+    const char *fill;
     char nulls[64];
     bool only_asks;
 } Job;
@@ -46,10 +48,10 @@ static uint32_t *load(const char *path, size_t *size) {
     return words;
 }
 
-static GpuArray *counting_array(GpuStream *stream, size_t size) {
+static GpuArray *make_array(GpuStream *stream, size_t size, const char *fill) {
     static uint32_t words[MOST_WORDS];
     for (uint32_t i = 0; i < MOST_WORDS; i++)
-        words[i] = i;
+        words[i] = fill ? strtoul(fill, NULL, 10) : i;
     EXPECT(size <= sizeof words);
     GpuArray *array = gpu_device_array(stream, size);
     gpu_write(stream, array, words, size);
@@ -80,7 +82,12 @@ static void add_word(GpuStream *stream, Job *job, const char *word) {
     double value = strchr(word, '=') ? strtod(strchr(word, '=') + 1, NULL) : 0;
     EXPECT(job->array_count < MOST && job->constant_count < MOST && job->push_count < MOST);
     switch (word[0]) {
-    case 'a': job->arrays[job->array_count++] = counting_array(stream, number); break;
+    case 'a':
+        job->arrays[job->array_count++] = make_array(stream, number, job->fill);
+        job->fill = NULL;
+        break;
+    case 'w': job->fill = word + 1; break;
+    case 'b': job->push_cut = number; break;
     case '-': job->array_count++; break;
     case 'c': job->constants[job->constant_count++] = (GpuConstant){number, value}; break;
     case 'p': job->push[job->push_count++] = number; break;
@@ -100,9 +107,13 @@ static void *unless_null(const Job *job, const char *what, const void *pointer) 
 // Prints which bindings the kernel takes as read or written, and the words of the last array.
 static void launch(GpuStream *stream, const Job *job, GpuKernel *kernel) {
     buffers_bound = bytes_pushed = 0;
-    gpu_launch(stream, kernel, unless_null(job, "arrays", job->arrays), job->array_count,
-               job->push_count ? job->push : NULL, job->push_count * sizeof job->push[0],
-               job->invocations, 1, 1);
+    size_t push_size = job->push_cut ? job->push_cut : job->push_count * sizeof job->push[0];
+    void *push = push_size ? malloc(push_size) : NULL; // so that a sanitizer sees a read past it
+    if (push)
+        memcpy(push, job->push, push_size);
+    gpu_launch(stream, kernel, unless_null(job, "arrays", job->arrays), job->array_count, push,
+               push_size, job->invocations, 1, 1);
+    free(push);
     GpuArray *last = NULL;
     for (uint32_t i = 0; i < job->array_count; i++)
         last = job->arrays[i] ? job->arrays[i] : last;

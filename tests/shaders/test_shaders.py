@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import cache, program, run
+from harness import cache, layers_are_old, program, run, succeed
 from shaders.case import Case, compile_all, constant
 from shaders.catalogue import ALL, NINE, OPENCL, opencl_with, tile
 
@@ -54,9 +54,9 @@ class Catalogue(unittest.TestCase):
             self.assertRegex(answer, rf"\Auses {case.uses or '.*'},.*\ngives{words}\n\Z")
 
     def test_each(self):
-        answers = run_cases([name for name in ALL if name != "shared_of_another_kernel"])
-        # Validation counts the shared memory of all the kernels in a module.
-        answers |= run_cases(["shared_of_another_kernel"], validate=False)
+        answers = run_cases([name for name in ALL if name != "shared_of_another_kernel_in_1_5"])
+        # Older layers count the shared memory of all the kernels in a module, whatever its version.
+        answers |= run_cases(["shared_of_another_kernel_in_1_5"], validate=not layers_are_old())
         for name, answer in answers.items():
             with self.subTest(name):
                 if name not in RARE_FEATURES or f"{ALL[name].needs}, which the device lacks" not in answer:
@@ -78,6 +78,18 @@ class Catalogue(unittest.TestCase):
         names = [name for name, case in ALL.items() if case.needs or not isinstance(case.outcome, str)]
         for name, said in run_cases(names, "? fscalarBlockLayout", profile="no-features").items():
             self.assertEqual(said, "unsupported\n" if ALL[name].needs else "supported\n", name)
+
+    def test_stripping_the_notes_for_hlsl_is_a_cure(self):
+        succeed(["spirv-opt", "--strip-nonsemantic", "notes_for_hlsl.spv", "-o", "stripped.spv"], cwd=FOLDER)
+        self.assertIn("gives 9\n", *run_lines(["stripped.spv 1 a4"]))
+
+    def test_atomics_in_buffers_and_in_shared_memory_are_told_apart(self):
+        for name, other in [("long_atomics", "Shared"), ("long_atomics_in_shared", "Buffer")]:
+            self.check(name, run_cases([name], f"fshader{other}Int64Atomics")[name])
+
+    def test_an_older_device_has_these_from_extensions(self):
+        for name, answer in run_cases(["long_atomics", "dot_product"], profile="vulkan=1.1").items():
+            self.check(name, answer)
 
     def test_what_is_only_listed_is_bound_and_pushed(self):
         answers = run_cases(["listed_get_nothing", "unused_declarations"], profile="vulkan=1.2")

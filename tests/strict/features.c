@@ -24,6 +24,10 @@ static const Features OPTIONAL[] = {
     FEATURES(SHADER_FLOAT16_INT8_FEATURES, ShaderFloat16Int8Features, shaderFloat16, shaderInt8),
     FEATURES(SHADER_ATOMIC_INT64_FEATURES, ShaderAtomicInt64Features,
              shaderBufferInt64Atomics, shaderSharedInt64Atomics),
+    FEATURES(SHADER_INTEGER_DOT_PRODUCT_FEATURES, ShaderIntegerDotProductFeatures,
+             shaderIntegerDotProduct, shaderIntegerDotProduct),
+    FEATURES(VULKAN_1_3_FEATURES, Vulkan13Features,
+             shaderIntegerDotProduct, shaderIntegerDotProduct),
     FEATURES(VARIABLE_POINTERS_FEATURES, VariablePointersFeatures,
              variablePointersStorageBuffer, variablePointers),
     FEATURES(VULKAN_MEMORY_MODEL_FEATURES, VulkanMemoryModelFeatures,
@@ -88,10 +92,10 @@ bool is_hidden(const char *extension) {
         "generated_commands", "shader_enqueue", "acceleration_structure", "_ray_",
         "group_handles",      "maintenance6"};
     // These bring what `no-features` lacks, or build on it.
-    const char *optional[] = {"bit_storage",     "float16",         "float8",
-                              "int64",           "atomic_float",    "cooperative_",
-                              "explicit_layout", "non_semantic",    "subgroup_ballot",
-                              "subgroup_vote",   "subgroup_rotate", "quad_control"};
+    const char *optional[] = {"bit_storage",     "float16",       "float8",          "int64",
+                              "atomic_float",    "cooperative_",  "explicit_layout", "non_semantic",
+                              "subgroup_ballot", "subgroup_vote", "subgroup_rotate", "quad_control",
+                              "dot_product"};
     return contains_any(extension, unhooked, COUNT(unhooked)) ||
            (profile()->no_features && contains_any(extension, optional, COUNT(optional)));
 }

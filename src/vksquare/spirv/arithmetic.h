@@ -84,9 +84,11 @@ static inline void vkspv_read_operation(VkspvModule *module, VkspvId *result) {
     VkspvOp op = result->op;
     uint32_t opcode = vkspv_word(op, 3);
     const VkspvId *a = vkspv_id(module, op, 4), *b = vkspv_id(module, op, 5);
-    if (opcode == VKSPV_OP_UNSIGNED_CONVERT && module->minor_version < 4) // glslang writes this
-        vkspv_note(module->need, "SPIR-V 1.4, to change an unsigned constant's width: declare it "
-                                 "in that width");
+    if (opcode == VKSPV_OP_UNSIGNED_CONVERT && module->minor_version < 4 && a->origin)
+        vkspv_note(module->need,
+                   "SPIR-V 1.4, to change the width of constant %u, which is unsigned. Declare it "
+                   "in the new width, or compile with --target-env vulkan1.2",
+                   a->origin->spec_id);
     result->is_known = true;
     vkspv_depend_on(result, a);
     if (opcode == VKSPV_OP_COMPOSITE_EXTRACT) { // as in gl_WorkGroupSize.x

@@ -11,7 +11,6 @@ enum { VKSPV_MAX_BINDINGS = 1024 };
 typedef struct VkspvView {
     uint64_t head;
     uint32_t stride;
-    uint64_t stride_in_c;
     const struct VkspvView *next;
 } VkspvView;
 
@@ -35,6 +34,7 @@ typedef struct VkspvInterface {
     uint64_t push_size;
     bool reads_push; // if not, the block is only listed
     uint64_t shared_size;
+    bool counts_other_kernels; // in that size
     uint32_t workgroup[3];
 } VkspvInterface;
 
@@ -89,25 +89,33 @@ static inline bool vkspv_can_bind(VkspvModule *module, const VkspvId *variable) 
                           "descriptor set %u, for %s: only set 0 is bound, so move it there",
                           variable->set, name);
     if (other)
-        return vkspv_note(module->need,
-                          "%s, %s at binding %u: only single buffers are bound, so use those",
-                          other, name, variable->binding);
+        return vkspv_note(module->need, "%s, %s: only single buffers are bound, so use those",
+                          other, name);
     if (variable->binding >= VKSPV_MAX_BINDINGS)
-        return vkspv_note(module->need, "binding %u, for %s: number the bindings from 0",
-                          variable->binding, name);
+        return vkspv_note(module->need, "a binding below %d for %s: number the bindings from 0",
+                          VKSPV_MAX_BINDINGS, name);
     return true;
 }
 
 // Only a block's last member may be an array with no length.
 static inline VkspvView vkspv_view(const VkspvModule *module, const VkspvId *block) {
-    VkspvView view = {block->extent, 0, 0, NULL};
+    VkspvView view = {block->extent, 0, NULL};
     const VkspvMember *last = block->member_count ? &block->members[block->member_count - 1] : NULL;
     if (last && vkspv_is_op(last->type, VKSPV_OP_TYPE_RUNTIME_ARRAY)) {
         view.head = last->offset;
         view.stride = last->type->array_stride;
-        view.stride_in_c = vkspv_id(module, last->type->op, 2)->in_c;
     }
     return view;
+}
+
+// glslang gives an HLSL buffer x a counter called "x@count", and puts it at binding 0. Once an
+// optimiser has stripped the names, only its shape is left: one integer that an atomic adds to.
+static inline bool vkspv_is_counter(const VkspvModule *module, const VkspvId *variable) {
+    if (variable->name)
+        return strstr(variable->name, "@count") != NULL;
+    const VkspvId *block = vkspv_block(module, variable);
+    return variable->is_added_to && block->member_count == 1 &&
+           vkspv_is_op(block->members[0].type, VKSPV_OP_TYPE_INT);
 }
 
 static inline void vkspv_add_buffer(VkspvModule *module, VkspvInterface *shader,
@@ -130,14 +138,15 @@ static inline void vkspv_add_buffer(VkspvModule *module, VkspvInterface *shader,
     if (view->head > binding->least_size)
         binding->least_size = view->head;
 
-    // glslang calls the counter of a buffer x "x@count", and puts it on top of x's first entry.
-    binding->has_counter |= variable->name && strstr(variable->name, "@count");
+    binding->has_counter |= vkspv_is_counter(module, variable);
     shader->has_shared_binding |= view->next != NULL;
     if (view->next && binding->has_counter)
-        vkspv_note(module->problem,
-                   "an HLSL buffer's hidden counter shares binding %u with it. Keep the count in a "
-                   "buffer of your own, with InterlockedAdd",
-                   variable->binding);
+        vkspv_note(
+            module->problem,
+            "a counter, such as the hidden one of an HLSL buffer, shares binding %u with a "
+            "buffer, and would overwrite its first entry. Keep the count at a binding of its "
+            "own, with InterlockedAdd",
+            variable->binding);
 }
 
 // Returns false if there is no memory.
@@ -163,7 +172,7 @@ static inline bool vkspv_read_bindings(VkspvModule *module, VkspvInterface *shad
         if (!id->is_used && !id->is_listed)
             continue;
         if (vkspv_is_variable_in(id, VKSPV_IN_PUSH_CONSTANT) && !shader->reads_push) {
-            shader->push_size = vkspv_round_up(vkspv_sized_type(module, id)->extent, 4);
+            shader->push_size = vkspv_sized_type(module, id)->extent;
             shader->reads_push = id->is_used;
         } else if (vkspv_is_resource(id) && vkspv_can_bind(module, id)) {
             vkspv_add_buffer(module, shader, id);

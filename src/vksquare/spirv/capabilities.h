@@ -40,12 +40,18 @@ static inline void vkspv_check_extension(VkspvModule *module, const char *name) 
                                         "SPV_KHR_multiview",
                                         "SPV_KHR_shader_draw_parameters",
                                         "SPV_KHR_vulkan_memory_model",
+                                        "SPV_KHR_integer_dot_product",
                                         "SPV_EXT_shader_atomic_float_add",
                                         "SPV_EXT_shader_atomic_float16_add",
                                         "SPV_EXT_shader_atomic_float_min_max"};
     for (size_t i = 0; i < sizeof plain / sizeof plain[0]; i++)
         if (strcmp(plain[i], name) == 0)
             return;
+    if (strncmp(name, "SPV_GOOGLE_", strlen("SPV_GOOGLE_")) == 0)
+        vkspv_note(
+            module->need,
+            "%s, which only adds notes for tools. Take them out with spirv-opt --strip-nonsemantic",
+            name);
     vkspv_require(module, name);
 }
 

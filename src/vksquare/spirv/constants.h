@@ -4,7 +4,8 @@
 
 #include "arithmetic.h"
 
-enum { VKSPV_MAX_CONSTANTS = 64 };
+// The caller gives up to this many constants, and we may add one for each axis of the workgroup.
+enum { VKSPV_MAX_CONSTANTS = 64, VKSPV_MAX_SETTINGS = VKSPV_MAX_CONSTANTS + 3 };
 
 // A specialization constant that is given, and then its bytes as the driver takes them.
 typedef struct VkspvSetting {
@@ -23,7 +24,7 @@ typedef struct VkspvSetting {
 } VkspvSetting;
 
 typedef struct VkspvSettingList {
-    VkspvSetting list[VKSPV_MAX_CONSTANTS + 1]; // one more, for the workgroup's size
+    VkspvSetting list[VKSPV_MAX_SETTINGS];
     uint32_t count;
 } VkspvSettingList;
 
@@ -130,13 +131,24 @@ static inline void vkspv_read_constants(VkspvModule *module, VkspvSettingList *s
         else if (vkspv_is_constant(id->op))
             vkspv_read_scalar(module, id, settings);
     }
-    for (uint32_t i = 0; settings && i < settings->count; i++) {
+}
+
+// Each constant that is given must be one of the shader's, and must be given only once.
+static inline void vkspv_check_settings(VkspvModule *module, VkspvSettingList *settings) {
+    char missing[VKSPV_MAX_SETTINGS * sizeof ", 4294967295"] = "";
+    for (uint32_t i = 0; i < settings->count; i++) {
         const VkspvSetting *setting = &settings->list[i];
+        size_t end = strlen(missing);
         if (vkspv_find_setting(settings, setting->id) != setting)
             vkspv_note(module->problem, "constant %u is given twice", setting->id);
         else if (setting->size == 0)
-            vkspv_note(module->problem, "the shader has no constant %u", setting->id);
+            snprintf(missing + end, sizeof missing - end, "%s%u", end ? ", " : "", setting->id);
     }
+    if (missing[0])
+        vkspv_note(
+            module->problem,
+            "the shader has no constant %s. An optimiser may have dropped those that no code uses",
+            missing);
 }
 
 #endif

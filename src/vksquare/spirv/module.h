@@ -17,7 +17,7 @@
 
 #include "numbers.h"
 
-enum { VKSPV_TEXT = 512 };       // the room for a message
+enum { VKSPV_TEXT = 1024 };      // the room for a message
 typedef const uint32_t *VkspvOp; // an instruction: its first word has its length and its opcode
 
 // Something optional that we switch on where a device has it. A row with no name ends a table.
@@ -46,6 +46,7 @@ typedef struct VkspvId {
     struct VkspvId *root;        // the global variable that a pointer leads into
     struct VkspvId *next_called; // the list of functions that the entry point reaches
     bool is_used, is_written;    // by the code of those functions
+    bool is_added_to;            // by an atomic there
     bool is_listed;              // by the entry point, from SPIR-V 1.4 on
 
     // constants.h
@@ -57,13 +58,13 @@ typedef struct VkspvId {
     uint64_t extent;     // its bytes in a buffer, up to the end of its data
     uint64_t last_entry; // where an array's very last entry starts
     uint64_t shared;     // its bytes in shared memory, which are at most those of std430
-    uint64_t in_c;       // its bytes as C would lay it out, with a vector as an array
-    uint32_t align, align_in_c;
+    uint32_t align;
     VkspvOp innermost; // what an array holds, however many arrays deep. Otherwise the type itself
     bool has_unknown_length;
 
     // packing.h
     bool breaks_std430, breaks_std140;
+    uint32_t straddles; // bit k is set if a vector in it straddles when it starts at byte k of 16
 
     // copies.h
     uint32_t copied; // how many of an array's entries are copied one by one
@@ -82,9 +83,10 @@ typedef struct VkspvModule {
     VkspvOp entry; // the chosen entry point
     uint32_t entry_count;
     bool has_variable_pointers;
-    VkspvOp workgroup_size;   // the constant that is marked as that built-in, or NULL
-    char need[VKSPV_TEXT];    // the first thing that it needs and cannot have
-    char problem[VKSPV_TEXT]; // the first thing that is wrong with it, or with its constants
+    VkspvOp workgroup_size;     // the constant that is marked as that built-in, or NULL
+    char need[VKSPV_TEXT];      // the first thing that it needs and cannot have
+    char problem[VKSPV_TEXT];   // the first thing that is wrong with it, or with its constants
+    char label[VKSPV_TEXT / 4]; // the text that vkspv_name returned last
 } VkspvModule;
 
 // Writes a message, unless there is one already. Returns false.
@@ -178,12 +180,16 @@ static inline uint32_t vkspv_bits_of(const VkspvModule *module, const VkspvId *v
     return vkspv_bits(module, vkspv_type_of(module, value)->op);
 }
 
-// For messages. A block with no instance name goes by the name of its type.
-static inline const char *vkspv_name(const VkspvModule *module, const VkspvId *variable) {
+// For messages. A block with no instance name goes by the name of its type. An optimiser strips
+// both, and then only the binding tells one variable from another.
+static inline const char *vkspv_name(VkspvModule *module, const VkspvId *variable) {
     const char *name = variable->name;
     if (!name || !name[0])
         name = vkspv_pointee(module, variable)->name;
-    return name && name[0] ? name : "unnamed";
+    if (!name || !name[0])
+        name = "a nameless variable";
+    snprintf(module->label, sizeof module->label, "%.200s at binding %u", name, variable->binding);
+    return variable->has_binding ? module->label : name;
 }
 
 #endif

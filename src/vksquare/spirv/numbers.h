@@ -78,6 +78,7 @@ enum {
     VKSPV_OP_MEMBER_DECORATE = 72,
     VKSPV_OP_DECORATION_GROUP = 73,
     VKSPV_OP_VECTOR_SHUFFLE = 79,
+    VKSPV_OP_COMPOSITE_CONSTRUCT = 80,
     VKSPV_OP_COMPOSITE_EXTRACT = 81,
     VKSPV_OP_COPY_OBJECT = 83,
     VKSPV_OP_UNSIGNED_CONVERT = 113,
@@ -119,6 +120,7 @@ enum {
     VKSPV_OP_ATOMIC_LOAD = 227,
     VKSPV_OP_ATOMIC_STORE = 228,
     VKSPV_OP_ATOMIC_EXCHANGE = 229,
+    VKSPV_OP_ATOMIC_ADD = 234,
     VKSPV_OP_ATOMIC_XOR = 242,
     VKSPV_OP_PHI = 245,
     VKSPV_OP_RETURN_VALUE = 254,
@@ -172,7 +174,8 @@ static const VkspvCapability VKSPV_OPTIONAL_CAPABILITIES[] = {
     {5302, "RuntimeDescriptorArray"}, {5345, "VulkanMemoryModel"},
     {5346, "VulkanMemoryModelDeviceScope"}, {5347, "PhysicalStorageBufferAddresses"},
     {5612, "AtomicFloat32MinMaxEXT"}, {5613, "AtomicFloat64MinMaxEXT"},
-    {5616, "AtomicFloat16MinMaxEXT"}, {6019, "DotProduct"}, {6033, "AtomicFloat32AddEXT"},
+    {5616, "AtomicFloat16MinMaxEXT"}, {6016, "DotProductInputAll"}, {6017, "DotProductInput4x8Bit"},
+    {6018, "DotProductInput4x8BitPacked"}, {6019, "DotProduct"}, {6033, "AtomicFloat32AddEXT"},
     {6034, "AtomicFloat64AddEXT"}, {6095, "AtomicFloat16AddEXT"},
     {0, NULL}};
 // clang-format on

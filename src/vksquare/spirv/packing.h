@@ -3,7 +3,8 @@
 //
 // A storage buffer and the push constants must keep to std430, where a struct, an array or a matrix
 // is aligned as the widest vector in it. A uniform block must also keep to std140, which raises
-// those alignments to 16. Under both, nothing may start in the padding at the end of one.
+// those alignments to 16. Under both, nothing may start in the padding at the end of one,
+// and no vector may straddle a multiple of 16 bytes, counted from the start of the block.
 #ifndef VKSQUARE_SPIRV_PACKING_H
 #define VKSQUARE_SPIRV_PACKING_H
 
@@ -14,6 +15,17 @@ static inline bool vkspv_is_misaligned(uint64_t offset, uint32_t align) {
     return align != 0 && offset % align != 0;
 }
 
+// Where a vector straddles: bit k stands for a start at byte k of 16. One that is longer than 16
+// bytes must start at byte 0.
+static inline uint32_t vkspv_straddling_starts(uint64_t size) {
+    return 0xFFFFU << (size > 16 ? 1 : 17 - size) & 0xFFFF;
+}
+
+// The same bits for whatever holds this part, `offset` bytes from its own start.
+static inline uint32_t vkspv_straddles_from(const VkspvId *part, uint64_t offset) {
+    return (part->straddles | part->straddles << 16) >> offset % 16 & 0xFFFF;
+}
+
 static inline void vkspv_pack_struct(const VkspvModule *module, VkspvId *type) {
     uint64_t free_in_430 = 0, free_in_140 = 0; // where the last padding ends
     for (uint32_t i = 0; i < type->member_count; i++) {
@@ -22,6 +34,7 @@ static inline void vkspv_pack_struct(const VkspvModule *module, VkspvId *type) {
         uint32_t offset = member->offset;
         type->breaks_std430 |= part->breaks_std430 || offset < free_in_430;
         type->breaks_std140 |= part->breaks_std140 || offset < free_in_140;
+        type->straddles |= vkspv_straddles_from(part, offset);
         if (vkspv_is_among(part->op, VKSPV_OP_TYPE_MATRIX, VKSPV_OP_TYPE_STRUCT)) {
             VkspvPlace place = vkspv_place(module, member);
             type->breaks_std430 |= vkspv_is_misaligned(offset, place.align) ||
@@ -29,10 +42,6 @@ static inline void vkspv_pack_struct(const VkspvModule *module, VkspvId *type) {
             type->breaks_std140 |= offset % 16 != 0 || member->matrix_stride % 16 != 0;
             free_in_430 = vkspv_round_up(place.end, place.align);
             free_in_140 = vkspv_round_up(place.end, 16);
-        } else if (part->extent <= 16) { // a vector may start anywhere that keeps it in 16 bytes
-            type->breaks_std430 |= offset % 16 + part->extent > 16;
-        } else {
-            type->breaks_std430 |= offset % 16 != 0;
         }
     }
 }
@@ -45,18 +54,25 @@ static inline void vkspv_pack_array(const VkspvModule *module, VkspvId *array) {
         entry->breaks_std430 ||
         (!holds_matrices && vkspv_is_misaligned(array->array_stride, entry->align));
     array->breaks_std140 = entry->breaks_std140 || array->array_stride % 16 != 0;
+    const VkspvId *length = vkspv_id(module, array->op, 3);
+    for (uint64_t i = 0; i < 16 && (!length->is_known || i < length->lanes[0]);
+         i++) // then it repeats
+        array->straddles |= vkspv_straddles_from(entry, i * array->array_stride);
 }
 
 // The rule is for the whole module, so a block that nothing uses counts too.
 static inline void vkspv_check_packing(VkspvModule *module) {
     for (VkspvId *id = module->ids; id < module->locals; id++) {
-        if (vkspv_is_op(id, VKSPV_OP_TYPE_STRUCT)) {
+        if (vkspv_is_op(id, VKSPV_OP_TYPE_VECTOR)) {
+            id->straddles = vkspv_straddling_starts(id->extent);
+        } else if (vkspv_is_op(id, VKSPV_OP_TYPE_STRUCT)) {
             vkspv_pack_struct(module, id);
         } else if (vkspv_is_array(id)) {
             vkspv_pack_array(module, id);
         } else if (vkspv_is_resource(id) || vkspv_is_variable_in(id, VKSPV_IN_PUSH_CONSTANT)) {
             const VkspvId *block = vkspv_block(module, id);
-            if (block->breaks_std430 || (block->breaks_std140 && vkspv_is_uniform(module, id)))
+            if (block->breaks_std430 || (block->straddles & 1) ||
+                (block->breaks_std140 && vkspv_is_uniform(module, id)))
                 vkspv_require(module, "scalarBlockLayout");
         }
     }

@@ -31,14 +31,15 @@ static inline bool vkspv_run_steps(VkspvModule *module, const VkspvRequest *requ
     vkspv_read_decorations(module);
     vkspv_read_uses(module);
 
-    // The defaults decide whether we choose the workgroup's size, which a length may depend on.
+    // The defaults decide the workgroup's size, which a length may depend on.
     vkspv_read_constants(module, NULL);
     vkspv_choose_workgroup(module, settings);
     vkspv_read_constants(module, settings);
+    vkspv_check_settings(module, settings);
     vkspv_read_workgroup(module, shader->workgroup);
     vkspv_read_sizes(module);
     vkspv_check_copies(module);
-    shader->shared_size = vkspv_shared_size(module);
+    vkspv_count_shared(module, shader);
     if (!vkspv_read_bindings(module, shader))
         return false;
 

@@ -1,4 +1,4 @@
-// How many bytes each type takes: in a buffer, in shared memory, and in a C program.
+// How many bytes each type takes: in a buffer, and in shared memory.
 #ifndef VKSQUARE_SPIRV_SIZES_H
 #define VKSQUARE_SPIRV_SIZES_H
 
@@ -76,9 +76,7 @@ static inline void vkspv_size_array(VkspvModule *module, VkspvId *array) {
     array->extent = before_last + entry->extent;
     array->last_entry = before_last + entry->last_entry;
     array->shared = vkspv_times(count, vkspv_round_up(entry->shared, entry->align));
-    array->in_c = vkspv_times(count, entry->in_c);
     array->align = entry->align;
-    array->align_in_c = entry->align_in_c;
     array->innermost = entry->innermost;
     array->origin = entry->origin ? entry->origin : length->origin;
     array->has_unknown_length =
@@ -106,23 +104,20 @@ static inline void vkspv_size_struct(VkspvModule *module, VkspvId *type) {
 
         type->extent = place.end;
         type->shared = vkspv_round_up(type->shared, place.align) + part->shared;
-        type->in_c = vkspv_round_up(type->in_c, part->align_in_c) + part->in_c;
         if (place.align > type->align)
             type->align = place.align;
-        if (part->align_in_c > type->align_in_c)
-            type->align_in_c = part->align_in_c;
         if (part->origin)
             type->origin = part->origin;
         type->has_unknown_length |= part->has_unknown_length;
     }
-    type->in_c = vkspv_round_up(type->in_c, type->align_in_c);
+    type->shared = vkspv_round_up(type->shared, type->align);
 }
 
 // A scalar, a vector or a matrix. Only vkspv_place knows the gaps in a buffer's matrix.
 static inline void vkspv_size_numbers(const VkspvModule *module, VkspvId *type) {
     const VkspvId *part = vkspv_id(module, type->op, 2);
     uint32_t count = vkspv_word(type->op, 3);
-    type->align = type->align_in_c = vkspv_bits(module, type->op) / 8;
+    type->align = vkspv_bits(module, type->op) / 8;
     type->extent = type->shared = type->align;
     if (vkspv_is_op(type, VKSPV_OP_TYPE_VECTOR)) {
         type->extent = type->shared = vkspv_times(count, type->align);
@@ -132,7 +127,6 @@ static inline void vkspv_size_numbers(const VkspvModule *module, VkspvId *type) 
         type->shared = vkspv_times(count, part->align);
         type->align = part->align;
     }
-    type->in_c = type->extent;
 }
 
 static inline void vkspv_read_sizes(VkspvModule *module) {

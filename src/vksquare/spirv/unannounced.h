@@ -4,28 +4,28 @@
 
 #include "capabilities.h"
 
-// Vulkan has a feature for each place, width and kind of atomic on floats, where SPIR-V has one
-// capability for both places, and none for a plain load, store or exchange.
+// Vulkan has a feature for each place, width and kind of atomic on floats or 64-bit integers.
+// SPIR-V has one capability for both places, and none for a plain load, store or exchange of a
+// float.
 static inline void vkspv_check_atomic(VkspvModule *module, VkspvOp op) {
-    const char *kind;
-    switch (vkspv_opcode(op)) {
-    case VKSPV_OP_ATOMIC_LOAD:
-    case VKSPV_OP_ATOMIC_STORE:
-    case VKSPV_OP_ATOMIC_EXCHANGE: kind = "Atomics"; break;
-    case VKSPV_OP_ATOMIC_FLOAT_MIN:
-    case VKSPV_OP_ATOMIC_FLOAT_MAX: kind = "AtomicMinMax"; break;
-    case VKSPV_OP_ATOMIC_FLOAT_ADD: kind = "AtomicAdd"; break;
-    default: return;
-    }
+    const char *kind = "Atomics";
+    if (vkspv_is_among(op, VKSPV_OP_ATOMIC_FLOAT_MIN, VKSPV_OP_ATOMIC_FLOAT_MAX))
+        kind = "AtomicMinMax";
+    else if (vkspv_opcode(op) == VKSPV_OP_ATOMIC_FLOAT_ADD)
+        kind = "AtomicAdd";
+    else if (!vkspv_is_among(op, VKSPV_OP_ATOMIC_LOAD, VKSPV_OP_ATOMIC_XOR))
+        return;
     bool is_store = vkspv_opcode(op) == VKSPV_OP_ATOMIC_STORE;
     const VkspvId *pointer = vkspv_id(module, op, is_store ? 1 : 3);
     const VkspvId *type = vkspv_pointee(module, pointer);
-    if (!vkspv_is_op(type, VKSPV_OP_TYPE_FLOAT))
+    bool is_float = vkspv_is_op(type, VKSPV_OP_TYPE_FLOAT);
+    uint32_t bits = vkspv_bits(module, type->op);
+    if (!is_float && bits != 64)
         return;
     bool is_shared = vkspv_word(vkspv_type_of(module, pointer)->op, 2) == VKSPV_IN_WORKGROUP;
     char name[64];
-    snprintf(name, sizeof name, "shader%sFloat%u%s", is_shared ? "Shared" : "Buffer",
-             vkspv_bits(module, type->op), kind);
+    snprintf(name, sizeof name, "shader%s%s%u%s", is_shared ? "Shared" : "Buffer",
+             is_float ? "Float" : "Int", bits, kind);
     vkspv_require(module, name);
 }
 

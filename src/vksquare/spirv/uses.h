@@ -32,6 +32,7 @@ static inline void vkspv_touch(VkspvModule *module, VkspvOp op, uint32_t index, 
     if (variable) {
         variable->is_used = true;
         variable->is_written |= writes;
+        variable->is_added_to |= vkspv_opcode(op) == VKSPV_OP_ATOMIC_ADD;
     }
 }
 

@@ -6,8 +6,8 @@
 #ifndef VKSQUARE_SPIRV_WORKGROUP_H
 #define VKSQUARE_SPIRV_WORKGROUP_H
 
+#include "bindings.h"
 #include "constants.h"
-#include "sizes.h"
 
 enum { VKSPV_USUAL_WORKGROUP = 128 }; // the most that every device allows
 
@@ -48,33 +48,48 @@ static inline void vkspv_check_same_size(VkspvModule *module, VkspvOp source, Vk
                                         "cannot tell apart: keep them in separate modules");
 }
 
-// `local_size_x_id = 0` alone leaves the size to us. The constants must have their defaults here.
-// Constant 0 is given even where it keeps its default, so that all who share that id agree.
+// `local_size_x_id = 1` declares a constant of its own, even beside a `constant_id = 1`, and its
+// default is 1 unless `local_size_x` says otherwise. Returns the size that the author gave to any
+// constant with this side's id, or 0 if there is none.
+static inline uint64_t vkspv_stated_size(VkspvModule *module, const VkspvId *side) {
+    // In SPIR-V 1.6, and in a linked module, glslang's own constant may have a nameless twin.
+    bool may_have_twin = module->minor_version >= 6 || module->entry_count > 1;
+    uint64_t stated = 0;
+    for (const VkspvId *id = module->ids; id < module->locals; id++) {
+        uint64_t size = id->lanes[0];
+        bool is_authors = size > 1 || (id != side && (id->name || !may_have_twin));
+        if (id->origin != id || id->spec_id != side->spec_id || !is_authors || size == 0 ||
+            size > INT32_MAX || !vkspv_is_op(vkspv_type_of(module, id), VKSPV_OP_TYPE_INT))
+            continue;
+        if (stated != 0 && stated != size)
+            vkspv_note(module->problem,
+                       "constant %u sizes the workgroup, and is declared twice, with different "
+                       "defaults. Give it a value, or use gl_WorkGroupSize in place of the second",
+                       side->spec_id);
+        stated = size;
+    }
+    return stated;
+}
+
+// We give each side's constant a value, so that all who share its id agree. `local_size_x_id = 0`
+// with no size along any axis leaves the choice to us. The constants must have their defaults here.
 static inline void vkspv_choose_workgroup(VkspvModule *module, VkspvSettingList *settings) {
     VkspvOp source = vkspv_size_source(module), mode = vkspv_size_mode(module);
     if (mode && module->entry_count > 1)
         vkspv_check_same_size(module, source, mode);
-    VkspvId x = vkspv_side(module, source, 0);
-    if (!x.has_spec_id || x.spec_id != 0 || vkspv_find_setting(settings, 0))
-        return;
     bool is_left_open = true;
-    for (uint32_t axis = 0; axis < 3; axis++)
-        is_left_open &= vkspv_side(module, source, axis).lanes[0] == 1;
-    VkspvSetting *size = &settings->list[settings->count++];
-    size->id = 0;
-    size->value = is_left_open ? (double)VKSPV_USUAL_WORKGROUP : (double)x.lanes[0];
-}
-
-// `local_size_x_id = 1` declares a constant of its own, with a default of 1, even beside a
-// `constant_id = 1`. Unless that id is given, the code and the workgroup then disagree.
-static inline void vkspv_check_one_default(VkspvModule *module, const VkspvId *constant) {
-    for (const VkspvId *id = module->ids; id < module->locals; id++)
-        if (id->origin == id && id->spec_id == constant->spec_id &&
-            id->lanes[0] != constant->lanes[0])
-            vkspv_note(module->problem,
-                       "constant %u sizes the workgroup, and is declared twice, with different "
-                       "defaults. Give it a value, or use gl_WorkGroupSize in place of the second",
-                       constant->spec_id);
+    for (uint32_t axis = 3; axis-- > 0;) { // x comes last, as it depends on the others
+        VkspvId side = vkspv_side(module, source, axis);
+        is_left_open &= side.lanes[0] == 1;
+        if (!side.has_spec_id || !side.origin || vkspv_find_setting(settings, side.spec_id))
+            continue;
+        uint64_t size = vkspv_stated_size(module, side.origin);
+        is_left_open &= size <= 1;
+        if (size == 0 && is_left_open && axis == 0 && side.spec_id == 0)
+            size = VKSPV_USUAL_WORKGROUP;
+        settings->list[settings->count].id = side.spec_id;
+        settings->list[settings->count++].value = (double)(size ? size : side.lanes[0]);
+    }
 }
 
 static inline void vkspv_read_workgroup(VkspvModule *module, uint32_t size[3]) {
@@ -91,23 +106,22 @@ static inline void vkspv_read_workgroup(VkspvModule *module, uint32_t size[3]) {
         else if (size[axis] == 0)
             vkspv_note(module->problem,
                        "a workgroup must be at least 1 invocation along each axis");
-        else if (side.origin)
-            vkspv_check_one_default(module, side.origin);
     }
 }
 
-// Vulkan counts a variable even if nothing uses it. But with several entry points, such a one is
-// taken to be another's.
-static inline uint64_t vkspv_shared_size(VkspvModule *module) {
-    uint64_t size = 0;
+// Vulkan counts a variable even if nothing uses it. Only from SPIR-V 1.4 on does an entry point
+// list its own, and before that validation and NVIDIA's driver count those of the whole module.
+static inline void vkspv_count_shared(VkspvModule *module, VkspvInterface *shader) {
     for (const VkspvId *id = module->ids; id < module->locals; id++) {
+        bool is_ours = module->entry_count == 1 || id->is_used || id->is_listed;
         if (vkspv_is_variable_in(id, VKSPV_IN_WORKGROUP) &&
-            (module->entry_count == 1 || id->is_used || id->is_listed)) {
-            const VkspvId *type = vkspv_sized_type(module, id);
-            size = vkspv_round_up(size, type->align) + type->shared;
+            (is_ours || module->minor_version < 4)) {
+            const VkspvId *type =
+                is_ours ? vkspv_sized_type(module, id) : vkspv_pointee(module, id);
+            shader->shared_size = vkspv_round_up(shader->shared_size, type->align) + type->shared;
+            shader->counts_other_kernels |= !is_ours;
         }
     }
-    return size;
 }
 
 #endif

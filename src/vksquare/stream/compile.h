@@ -42,8 +42,14 @@ static VkResult vksq_check_demands(const VkPhysicalDeviceLimits *max, const Vksp
         VKSQ_TRY(vksq_check_limit("maxComputeWorkGroupSize", longest[i], size[i], name));
     VKSQ_TRY(vksq_check_limit("maxPushConstantsSize", max->maxPushConstantsSize, shader->push_size,
                               name));
+    char user[VKSPV_TEXT];
+    snprintf(
+        user, sizeof user,
+        "%s, as below SPIR-V 1.4 all its entry points count. Give each a module of its own, or "
+        "compile with --target-env vulkan1.2",
+        name);
     return vksq_check_limit("maxComputeSharedMemorySize", max->maxComputeSharedMemorySize,
-                            shader->shared_size, name);
+                            shader->shared_size, shader->counts_other_kernels ? user : name);
 }
 
 static VkDescriptorType vksq_descriptor_type(const VkspvBinding *binding) {
@@ -79,7 +85,8 @@ static VkResult vksq_create_layouts(VksqPipeline *pipeline,
     VKSQ_VK_TRY(vkCreateDescriptorSetLayout(pipeline->device, &set_info, NULL, &set_layout));
     pipeline->set_layout = set_layout;
 
-    uint32_t push_size = (uint32_t)pipeline->shader.push_size; // a range cannot be empty
+    // A range is a whole number of words, and cannot be empty.
+    uint32_t push_size = (uint32_t)vkspv_round_up(pipeline->shader.push_size, 4);
     VkPushConstantRange push_range = {VK_SHADER_STAGE_COMPUTE_BIT, 0, push_size ? push_size : 4};
     VkPipelineLayoutCreateInfo layout_info = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -131,7 +138,7 @@ static VkResult vksq_lay_out_pipeline(GpuStream *stream, VksqPipeline *pipeline)
 static VkResult vksq_compile_pipeline(VksqPipeline *pipeline, const GpuShader *shader,
                                       const char *entry_point, const VkspvSettingList *settings) {
     // The driver takes the constants as one block of bytes, with a table of where each one lies.
-    VkSpecializationMapEntry entries[VKSPV_MAX_CONSTANTS + 1];
+    VkSpecializationMapEntry entries[VKSPV_MAX_SETTINGS];
     for (uint32_t i = 0; i < settings->count; i++) {
         const VkspvSetting *setting = &settings->list[i];
         entries[i].constantID = setting->id;

@@ -22,39 +22,23 @@ static VkResult vksq_check_range(const GpuStream *stream, const VksqPipeline *pi
     return VK_SUCCESS;
 }
 
-// A vec3 takes 16 bytes in an array, where C's three floats take 12. The mark of that slip is an
-// array with exactly one of C's entries for each invocation. With several views, all must show it.
-static VkResult vksq_check_padding(const VksqPipeline *pipeline, uint32_t number, size_t size,
-                                   const uint32_t invocations[3]) {
-    const VkspvView *first = pipeline->shader.bindings[number].views;
-    if (first->stride_in_c >= first->stride)
-        return VK_SUCCESS;
-    uint64_t count = vkspv_times(vkspv_times(invocations[0], invocations[1]), invocations[2]);
-    for (const VkspvView *view = first; view; view = view->next)
-        if (view->stride_in_c >= view->stride ||
-            size != view->head + vkspv_times(count, view->stride_in_c))
-            return VK_SUCCESS;
-    VKSQ_REFUSE("%s: binding %u holds %" PRIu64 " entries of %" PRIu64 " bytes, but with padding "
-                "the shader's take %u. Use vec4 for vec3 and std430 for std140, or pad the C side",
-                pipeline->name, number, count, first->stride_in_c, first->stride);
-}
-
-// The array must hold the whole block, and whole entries in at least one of its views.
+// The array must hold the whole block, and whole entries in at least one of its views. The message
+// names no total that would do, because a larger array would only hide a mismatch of the types.
 static VkResult vksq_check_size(const VksqPipeline *pipeline, uint32_t number, size_t size) {
     const VkspvBinding *binding = &pipeline->shader.bindings[number];
     if (size < binding->least_size)
         VKSQ_REFUSE("%s: binding %u has %zu bytes, but its block takes %" PRIu64, pipeline->name,
                     number, size, binding->least_size);
-    uint64_t nearest = UINT64_MAX;
+    const VkspvView *finest = binding->views;
     for (const VkspvView *view = binding->views; view; view = view->next) {
-        uint64_t rest = view->stride ? (size - view->head) % view->stride : 0;
-        if (rest == 0)
+        if (view->stride == 0 || (size - view->head) % view->stride == 0)
             return VK_SUCCESS;
-        if (size - rest + view->stride < nearest)
-            nearest = size - rest + view->stride;
+        if (view->stride < finest->stride)
+            finest = view;
     }
-    VKSQ_REFUSE("%s: binding %u has %zu bytes, but whole entries take %" PRIu64, pipeline->name,
-                number, size, nearest);
+    VKSQ_REFUSE("%s: binding %u has %zu bytes, but the shader's entries take %u bytes each, from "
+                "byte %" PRIu64 " on. The likely cause is padding that the C type lacks",
+                pipeline->name, number, size, finest->stride, finest->head);
 }
 
 // An array that no binding takes means that the list and the shader count differently. A gap in the
@@ -79,17 +63,21 @@ static VkResult vksq_check_spare_arrays(const VksqPipeline *pipeline, GpuArray *
     return VK_SUCCESS;
 }
 
-// A block that is only listed must be pushed all the same, and the caller may have none. Offsets
-// and sizes are multiples of 4.
+// Vulkan takes only whole words, so we fill up the last one with zeros. A block that is only listed
+// must be pushed all the same, and gets nothing but zeros, as the caller may have no struct for it.
 static void vksq_push_constants(VkCommandBuffer commands, const VksqPipeline *pipeline,
                                 const void *push) {
-    static const uint32_t zeros[32] = {0};
+    const VkShaderStageFlags stage = VK_SHADER_STAGE_COMPUTE_BIT;
     uint32_t size = (uint32_t)pipeline->shader.push_size;
-    uint32_t step = pipeline->shader.reads_push ? size : (uint32_t)sizeof zeros;
-    for (uint32_t offset = 0; offset < size; offset += step)
-        vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_COMPUTE_BIT, offset,
-                           size - offset < step ? size - offset : step,
-                           pipeline->shader.reads_push ? push : zeros);
+    uint32_t offset = pipeline->shader.reads_push ? size / 4 * 4 : 0;
+    if (offset > 0)
+        vkCmdPushConstants(commands, pipeline->layout, stage, 0, offset, push);
+    for (; offset < size; offset += 4) {
+        uint32_t word = 0;
+        if (pipeline->shader.reads_push)
+            memcpy(&word, (const char *)push + offset, size - offset);
+        vkCmdPushConstants(commands, pipeline->layout, stage, offset, 4, &word);
+    }
 }
 
 // Binds the kernel and a fresh descriptor set that points at the arrays, and pushes the struct.
@@ -165,7 +153,6 @@ static VkResult vksq_queue_launch(GpuStream *stream, VksqPipeline *pipeline,
         }
         if (binding->views && !is_empty) {
             VKSQ_TRY(vksq_check_range(stream, pipeline, i, arrays[i]));
-            VKSQ_TRY(vksq_check_padding(pipeline, i, arrays[i]->size, invocations));
             VKSQ_TRY(vksq_check_size(pipeline, i, arrays[i]->size));
         }
         if (binding->is_in_layout)

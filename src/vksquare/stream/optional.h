@@ -1,6 +1,6 @@
 // The optional features: switches on those that the device has, and lists them.
 
-enum { VKSQ_ATOMIC_ROWS = 27 };
+enum { VKSQ_ATOMIC_ROWS = 30 };
 
 static bool vksq_is_extension_on(const VksqExtensions *extensions, const char *name) {
     for (uint32_t i = 0; i < extensions->count; i++)
@@ -20,6 +20,8 @@ typedef struct VksqExtras {
     VkPhysicalDeviceScalarBlockLayoutFeatures packing;
     VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroups;
     VkPhysicalDeviceVulkanMemoryModelFeatures model;
+    VkPhysicalDeviceShaderIntegerDotProductFeatures dots;
+    VkPhysicalDeviceShaderAtomicInt64Features longs;
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic;
     VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT atomic2;
     VkPhysicalDeviceMaintenance4Features maintenance;
@@ -47,6 +49,10 @@ static VkResult vksq_find_extras(const GpuInfo *info, VksqExtras *has) {
          2, "VK_KHR_shader_subgroup_extended_types"},
         {&has->model, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES, 2,
          "VK_KHR_vulkan_memory_model"},
+        {&has->dots, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES, 3,
+         "VK_KHR_shader_integer_dot_product"},
+        {&has->longs, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES, 2,
+         "VK_KHR_shader_atomic_int64"},
         {&has->atomic, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT,
          UINT32_MAX, "VK_EXT_shader_atomic_float"},
         {&has->atomic2, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT,
@@ -89,6 +95,7 @@ static void vksq_list_atomics(const VksqExtras *has, VkspvFeature *features) {
     {"shaderShared" #kind, has->group.shaderShared##kind}
     // clang-format on
     const VkspvFeature rows[VKSQ_ATOMIC_ROWS] = {
+        VKSQ_KIND("Int64Atomics", longs, Int64Atomics),
         VKSQ_KIND("Float16Atomics", atomic2, Float16Atomics),
         VKSQ_KIND("Float32Atomics", atomic, Float32Atomics),
         VKSQ_KIND("Float64Atomics", atomic, Float64Atomics),
@@ -152,6 +159,10 @@ static void vksq_list_features(const GpuInfo *info, const VksqExtras *has, Vkspv
         {"StoragePushConstant16", has->halves.storagePushConstant16},
         {"scalarBlockLayout", has->packing.scalarBlockLayout},
         {"shaderSubgroupExtendedTypes", has->subgroups.shaderSubgroupExtendedTypes},
+        {"DotProduct", has->dots.shaderIntegerDotProduct},
+        {"DotProductInputAll", has->dots.shaderIntegerDotProduct},
+        {"DotProductInput4x8Bit", has->dots.shaderIntegerDotProduct},
+        {"DotProductInput4x8BitPacked", has->dots.shaderIntegerDotProduct},
         {"VariablePointersStorageBuffer", has->pointers.variablePointersStorageBuffer},
         {"VariablePointers", has->pointers.variablePointers},
         {"VulkanMemoryModel", has->model.vulkanMemoryModel},
