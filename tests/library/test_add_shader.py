@@ -45,6 +45,20 @@ class AddShader(LibraryTest):
     def test_includes_and_a_parents_target_with_ninja(self):
         self.check_rebuilds("Ninja")
 
+    def test_includes_in_a_folder_with_brackets(self):
+        self.source, self.build = self.source / "a[1]b", self.folder / "c[2]d"
+        self.copy_library()
+        # Make cannot take a colon in any path that CMake gives it.
+        for generator, header in [("Unix Makefiles", "a.h"), ("Ninja", "e:f/a.h")]:
+            shutil.rmtree(self.build, ignore_errors=True)
+            self.create("vksquare_add_shader(app k.comp)", ["k"],
+                        {"k.comp": shader("A", f'#include "{header}"'), header: "#define A 1\n"})
+            self.configure(f"-G{generator}")
+            self.assertEqual(self.printed(), "1 ")
+            self.assertNotIn("Compiling k", self.make().out, generator)
+            self.write({header: "#define A 2\n"})
+            self.assertEqual(self.printed(), "2 ", generator)
+
     def test_several_shaders_from_one_source(self):
         calls = """
             vksquare_add_shader(app k.comp DEFINES X=%d Y=0)
@@ -90,11 +104,15 @@ class AddShader(LibraryTest):
             #include "k0.spv.h"
             #include "k1.spv.h"
             #include "k2.spv.h"
-            const struct { const void *words; size_t size; const char *entry_point, *name; } all[] = {
+            const struct { const uint32_t *words; size_t size; const char *entry_point, *name; } all[] = {
                 K0_SHADER, K1_SHADER, K2_SHADER};
             int main(void) {
-                for (int i = 0; i < 3; i++) // a module's entry point starts at byte 76
-                    printf("%s|%s|%s\\n", (const char *)all[i].words + 76, all[i].entry_point, all[i].name);
+                for (int i = 0; i < 3; i++) {
+                    const uint32_t *op = all[i].words + 5; // past the header
+                    while ((*op & 0xFFFF) != 15) // OpEntryPoint, whose name starts at word 3
+                        op += *op >> 16;
+                    printf("%s|%s|%s\\n", (const char *)(op + 3), all[i].entry_point, all[i].name);
+                }
             }"""})
         self.configure("-GNinja", "-DCMAKE_C_FLAGS=-trigraphs")
         self.assertEqual(self.printed().splitlines(),
