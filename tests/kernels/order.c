@@ -106,13 +106,8 @@ void ten_thousand_launches(void) {
     launch_many_times(10000);
 }
 
-// Too slow for the suite. docs/performance.md compares its peak memory with that of the case above.
-void a_million_launches(void) {
-    launch_many_times(1000000);
-}
-
-// Makes every kind of call with no check but the last, for the test that fails each in turn.
-void every_call(void) {
+// Makes every kind of call, and checks nothing but the two waits.
+static VkResult make_every_call(void) {
     GpuKernel *kernel = step_kernel();
     GpuArray *host = gpu_host_array(&stream, 4);
     GpuArray *arrays[] = {gpu_device_array(&stream, 4), host};
@@ -123,16 +118,27 @@ void every_call(void) {
     gpu_launch(&stream, kernel, arrays, 2, &add, sizeof add, 1, 1, 1);
     gpu_copy(&stream, arrays[0], host, 4);
     uint32_t value = 0;
-    gpu_read(&stream, &value, arrays[0], sizeof value);
+    VkResult result = gpu_read(&stream, &value, arrays[0], sizeof value);
+    if (result != VK_SUCCESS)
+        return result;
     gpu_write(&stream, host, &value, 1);
     gpu_write(&stream, host, &value, sizeof value);
     gpu_submit(&stream);
     gpu_free_array(&stream, arrays[0]);
     gpu_launch(&stream, kernel, (GpuArray *[]){host, host}, 2, &add, sizeof add, 1, 1, 1);
-    VkResult result = gpu_wait(&stream);
+    result = gpu_wait(&stream);
     EXPECT(result != VK_SUCCESS || kernel->launches == 2);
     gpu_free_kernel(&stream, kernel);
-    EXPECT(gpu_wait(&stream) == result); // a failure of Vulkan's own is for good
     if (result == VK_SUCCESS)
         printf("%u\n", word(host, 0));
+    return result;
+}
+
+// For the test that fails each call in turn. A second try works unless the stream has ended.
+void every_call(void) {
+    VkResult first = make_every_call();
+    if (first != VK_SUCCESS) {
+        VkResult second = make_every_call();
+        EXPECT(second == VK_SUCCESS || (second == first && gpu_wait(&stream) == first));
+    }
 }

@@ -124,6 +124,9 @@ class Strict(unittest.TestCase):
     def test_an_array_larger_than_the_only_heap_left(self):
         self.assertEqual(messages("larger_than_the_heap", "nvidia,main-heap-full"), [OUT_OF_MEMORY])
 
+    def test_a_failed_allocation_leaves_the_stream_usable(self):
+        self.assertEqual(messages("data_outlasts_a_full_heap", "nvidia,main-heap-full"), [OUT_OF_MEMORY])
+
     def test_a_clock_that_wraps_and_no_clock(self):
         for profile, said in [("wrapping-timestamps", "timed\n"), ("no-timestamps", "no clock\n")]:
             self.assertEqual(run_case("timed_launches", profile=profile).out, said)
@@ -236,6 +239,10 @@ def checked_calls():
 
 
 class Faults(unittest.TestCase):
+    SURVIVED = ["vkCreateBuffer", "vkAllocateMemory", "vkBindBufferMemory", "vkMapMemory",
+                "vkCreateDescriptorSetLayout", "vkCreatePipelineLayout", "vkCreateShaderModule",
+                "vkCreateComputePipelines"]  # those that make an array or a kernel
+
     def fail_call(self, call, validate=False):
         """Returns the name of the call that failed, or None if the run ended before it."""
         result = run_case("every_call", profile=f"fail={call}", validate=validate)
@@ -243,7 +250,7 @@ class Faults(unittest.TestCase):
         if not failed:
             self.assertEqual(result.out, "20\n")
         else:
-            self.assertEqual(result.out, "")
+            self.assertEqual(result.out, "20\n" if failed[1] in self.SURVIVED else "", failed[1])
             self.assertRegex(result.err, r"\Astrict: failing \w+\nvksquare: vk\w+ failed: VK_ERROR_OUT.*\n\Z")
         return failed and failed[1]
 

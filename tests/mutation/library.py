@@ -109,6 +109,10 @@ MUTANTS = [
            "choose_devices", "devices=1.0+cpu"),
 
     # Failures
+    mutant("survive", "an allocation that fails ends the stream", "arrays.h",
+           "return vksq_survive_failure(stream, result);", "return result;",
+           "Strict.test_a_failed_allocation_leaves_the_stream_usable", "expected gpu_read",
+           "data_outlasts_a_full_heap", "nvidia,main-heap-full"),
     mutant("garbage-handle", "a handle is stored before the call has succeeded", "batches.h",
            "NULL, &fence)); batch->fence = fence;", "NULL, &batch->fence));",
            "Faults.test_a_garbage_handle_is_not_destroyed", "not a live VkFence", "choose_devices",

@@ -189,7 +189,8 @@ SIZES = {
                             "the push struct has 12 bytes, but the shader's has 16"),
     "three_shorts": Case(SHORTS, f"1 a4 p{2 << 16 | 1} p3 b6", [6], "StoragePushConstant16"),
     "three_shorts_cut": Case(SHORTS, "1 a4 p1 p3 b5", "has 5 bytes, but the shader's has 6$"),
-    "one_byte": Case(glsl(OUT + push("uint8_t a;"), "o[0] = uint(a);", TYPES), "1 a4 p7 b1", [7], "Int8"),
+    "one_byte": Case(glsl(OUT + push("uint8_t a;"), "o[0] = uint(a);", TYPES), "1 a4 p7 b1", [7],
+                     "StoragePushConstant8"),
     "push_to_spare": Case(PLAIN, TRIPLE[0] + " p1 p2", TRIPLE[1]),
 }
 

@@ -98,7 +98,7 @@ static inline bool vkspv_can_bind(VkspvModule *module, const VkspvId *variable) 
 }
 
 // Only a block's last member may be an array with no length.
-static inline VkspvView vkspv_view(const VkspvModule *module, const VkspvId *block) {
+static inline VkspvView vkspv_view(const VkspvId *block) {
     VkspvView view = {block->extent, 0, NULL};
     const VkspvMember *last = block->member_count ? &block->members[block->member_count - 1] : NULL;
     if (last && vkspv_is_op(last->type, VKSPV_OP_TYPE_RUNTIME_ARRAY)) {
@@ -131,7 +131,7 @@ static inline void vkspv_add_buffer(VkspvModule *module, VkspvInterface *shader,
         return;
 
     VkspvView *view = &shader->views[shader->view_count++];
-    *view = vkspv_view(module, vkspv_sized_type(module, variable));
+    *view = vkspv_view(vkspv_sized_type(module, variable));
     view->next = binding->views;
     binding->views = view;
     binding->is_written |= variable->is_written;

@@ -87,7 +87,7 @@ static VkResult vksq_add_array(GpuStream *stream, size_t size, VkMemoryPropertyF
                               "the arrays: make fewer, and cut them with gpu_slice"));
     VksqStorage *storage = (VksqStorage *)calloc(1, sizeof *storage);
     if (!storage)
-        return vksq_check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
+        return vksq_survive_failure(stream, vksq_check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc"));
     storage->whole.size = size;
     storage->whole.storage = storage;
     storage->device = stream->device;
@@ -99,7 +99,7 @@ static VkResult vksq_add_array(GpuStream *stream, size_t size, VkMemoryPropertyF
         *array = &storage->whole;
     else
         vksq_destroy_storage(stream, storage);
-    return result;
+    return vksq_survive_failure(stream, result);
 }
 
 // The host reads memory that is not cached many times more slowly.

@@ -129,28 +129,24 @@ static VkResult vksq_finish_commands(GpuStream *stream) {
     return VK_SUCCESS;
 }
 
-// After a refusal, the commands before it still run, and the stream can be used again. After any
-// other failure, all that can be done with the stream is to disconnect it.
-static bool vksq_is_stream_sound(const GpuStream *stream) {
-    return stream->failure == VK_SUCCESS || stream->failure == GPU_REFUSED;
-}
-
 // Returns with the device idle.
 static void vksq_drain_stream(GpuStream *stream) {
-    if (vksq_is_stream_sound(stream))
+    if (!stream->has_ended)
         vksq_keep_failure(stream, vksq_finish_commands(stream));
-    if (!vksq_is_stream_sound(stream) && stream->device)
+    if (stream->has_ended && stream->device)
         vkDeviceWaitIdle(stream->device);
 }
 
 static inline void gpu_submit(GpuStream *stream) {
-    if (vksq_is_stream_sound(stream))
+    if (!stream->has_ended)
         vksq_keep_failure(stream, vksq_submit_for_host(stream));
 }
 
 static inline VkResult gpu_wait(GpuStream *stream) {
     vksq_drain_stream(stream);
-    VkResult result = vksq_check_stream(stream);
-    stream->failure = result == GPU_REFUSED ? VK_SUCCESS : result;
+    vksq_keep_failure(stream, vksq_check_stream(stream));
+    VkResult result = stream->failure;
+    if (!stream->has_ended)
+        stream->failure = VK_SUCCESS;
     return result;
 }

@@ -211,7 +211,7 @@ static VkResult vksq_add_kernel(GpuStream *stream, const GpuShader *shader,
     }
     VksqPipeline *pipeline = (VksqPipeline *)calloc(1, sizeof *pipeline);
     if (!pipeline)
-        return vksq_check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
+        return vksq_survive_failure(stream, vksq_check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc"));
     pipeline->kernel.pipeline = pipeline;
     pipeline->device = stream->device;
     snprintf(pipeline->name, sizeof pipeline->name, "%s", name); // which need not outlast the call
@@ -222,7 +222,7 @@ static VkResult vksq_add_kernel(GpuStream *stream, const GpuShader *shader,
         *made = &pipeline->kernel;
     else
         vksq_destroy_pipeline(stream, pipeline);
-    return result;
+    return vksq_survive_failure(stream, result);
 }
 
 static inline GpuKernel *gpu_kernel(GpuStream *stream, const GpuShader *shader,

@@ -16,7 +16,7 @@ static VkResult vksq_connect_stream(GpuStream *stream, const char *wanted) {
 static inline VkResult gpu_connect(GpuStream *stream, const char *device) {
     memset(stream, 0, sizeof *stream);
     stream->phase = 1;
-    stream->failure = vksq_connect_stream(stream, device);
+    vksq_keep_failure(stream, vksq_connect_stream(stream, device));
     return stream->failure;
 }
 

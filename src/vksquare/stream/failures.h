@@ -74,14 +74,29 @@ static VkResult vksq_check_limit(const char *name, uint64_t limit, uint64_t need
     return VK_SUCCESS;
 }
 
-// The functions that a program calls keep a failure for gpu_wait.
+// The functions that a program calls keep a failure for gpu_wait. After a refusal, the commands
+// before it still run. Any other result that gets this far ends the stream.
 static void vksq_keep_failure(GpuStream *stream, VkResult result) {
-    if (result != VK_SUCCESS)
+    bool is_fatal = result != VK_SUCCESS && result != GPU_REFUSED;
+    if (is_fatal || stream->failure == VK_SUCCESS)
         stream->failure = result;
+    stream->has_ended |= is_fatal;
 }
 
+// A failure to make an array or a kernel harms nothing that exists. So we keep its cause for
+// gpu_wait, and pass it up as a mere refusal.
+static VkResult vksq_survive_failure(GpuStream *stream, VkResult result) {
+    if (result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST)
+        return result;
+    if (stream->failure == VK_SUCCESS)
+        stream->failure = result;
+    return GPU_REFUSED;
+}
+
+// While a failure waits to be returned, every request is turned down in silence.
 static VkResult vksq_check_stream(const GpuStream *stream) {
-    VKSQ_TRY(stream->failure);
+    if (stream->failure != VK_SUCCESS)
+        return GPU_REFUSED;
     if (!stream->batches[1].fence) // the last thing that gpu_connect makes
         VKSQ_REFUSE("the stream is not connected");
     return VK_SUCCESS;

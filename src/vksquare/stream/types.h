@@ -81,4 +81,5 @@ struct GpuStream {
     bool is_timing;
     uint64_t closed_phase; // one that no further command may join
     VkResult failure;      // the first since the last wait
+    bool has_ended;        // by a failure that no wait clears
 };
