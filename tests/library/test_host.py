@@ -58,7 +58,7 @@ class Host(LibraryTest):
     def test_the_reader_has_a_prefix_of_its_own(self):
         names = self.names("spirv/read.h")
         self.assertIn("vkspv_read", names)
-        self.assertEqual({name for name in names if not re.match("(?i)vkspv|vksquare_spirv_", name)}, set())
+        self.assertEqual({name for name in names if not re.match("(?i)vkspv", name)}, set())
 
     def test_no_two_names_differ_by_one_letter(self):
         """Two such names have the same form, once a letter is blanked out or a blank is put in."""

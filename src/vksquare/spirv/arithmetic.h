@@ -1,8 +1,4 @@
 // OpSpecConstantOp: a constant that is worked out from others, as in `shared float t[WIDTH + 2]`.
-#ifndef VKSQUARE_SPIRV_ARITHMETIC_H
-#define VKSQUARE_SPIRV_ARITHMETIC_H
-
-#include "module.h"
 
 // An integer of any width is kept in 64 bits, with zeros above its own.
 static inline uint64_t vkspv_cut(uint64_t value, uint32_t bits) {
@@ -113,5 +109,3 @@ static inline void vkspv_read_operation(VkspvModule *module, VkspvId *result) {
         }
     }
 }
-
-#endif

@@ -1,8 +1,4 @@
 // What the host must pass: the buffers and the push constants.
-#ifndef VKSQUARE_SPIRV_BINDINGS_H
-#define VKSQUARE_SPIRV_BINDINGS_H
-
-#include "sizes.h"
 
 enum { VKSPV_MAX_BINDINGS = 1024 };
 
@@ -180,5 +176,3 @@ static inline bool vkspv_read_bindings(VkspvModule *module, VkspvInterface *shad
     }
     return true;
 }
-
-#endif

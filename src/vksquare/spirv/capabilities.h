@@ -1,8 +1,4 @@
 // What a module says that it needs: its version, capabilities and extensions.
-#ifndef VKSQUARE_SPIRV_CAPABILITIES_H
-#define VKSQUARE_SPIRV_CAPABILITIES_H
-
-#include "module.h"
 
 static inline void vkspv_require(VkspvModule *module, const char *name) {
     const VkspvFeature *row = module->features;
@@ -79,5 +75,3 @@ static inline void vkspv_check_version(VkspvModule *module, uint32_t vulkan_mino
         vkspv_note(module->need, "SPIR-V 1.%u, but the device's Vulkan 1.%u takes at most 1.%u",
                    module->minor_version, vulkan_minor, newest);
 }
-
-#endif

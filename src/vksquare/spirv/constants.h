@@ -1,8 +1,4 @@
 // The value of every constant, once the caller's specialization constants are filled in.
-#ifndef VKSQUARE_SPIRV_CONSTANTS_H
-#define VKSQUARE_SPIRV_CONSTANTS_H
-
-#include "arithmetic.h"
 
 // The caller gives up to this many constants, and we may add one for each axis of the workgroup.
 enum { VKSPV_MAX_CONSTANTS = 64, VKSPV_MAX_SETTINGS = VKSPV_MAX_CONSTANTS + 3 };
@@ -150,5 +146,3 @@ static inline void vkspv_check_settings(VkspvModule *module, VkspvSettingList *s
             "the shader has no constant %s. An optimiser may have dropped those that no code uses",
             missing);
 }
-
-#endif

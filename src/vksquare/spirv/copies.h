@@ -5,10 +5,6 @@
 // that comes from a specialization constant. It takes the default, or 1 for a formula such as 2 *
 // N, and the other entries are lost. The module is valid, so nothing else would tell. For bools it
 // may instead build the whole array from that many entries, which crashes the driver.
-#ifndef VKSQUARE_SPIRV_COPIES_H
-#define VKSQUARE_SPIRV_COPIES_H
-
-#include "module.h"
 
 // The specialization constant, or the formula, that is this type's length. Or else NULL.
 static inline const VkspvId *vkspv_open_length(const VkspvModule *module, const VkspvId *type) {
@@ -56,5 +52,3 @@ static inline void vkspv_check_copies(VkspvModule *module) {
                            : "");
     }
 }
-
-#endif

@@ -6,16 +6,6 @@
 // The module may be junk, and three things keep every step safe. vkspv_word gives 0 for an operand
 // that is not there. vkspv_id gives a blank for an id that nothing defines. And no step recurses or
 // searches from inside a pass, so a type that holds itself cannot hang it.
-#ifndef VKSQUARE_SPIRV_MODULE_H
-#define VKSQUARE_SPIRV_MODULE_H
-
-#include <stdarg.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "numbers.h"
 
 enum { VKSPV_TEXT = 1024 };      // the room for a message
 typedef const uint32_t *VkspvOp; // an instruction: its first word has its length and its opcode
@@ -191,5 +181,3 @@ static inline const char *vkspv_name(VkspvModule *module, const VkspvId *variabl
     snprintf(module->label, sizeof module->label, "%.200s at binding %u", name, variable->binding);
     return variable->has_binding ? module->label : name;
 }
-
-#endif

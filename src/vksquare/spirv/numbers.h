@@ -1,9 +1,4 @@
 // The numbers of the SPIR-V specification that the reader uses. They never change.
-#ifndef VKSQUARE_SPIRV_NUMBERS_H
-#define VKSQUARE_SPIRV_NUMBERS_H
-
-#include <stddef.h>
-#include <stdint.h>
 
 enum {
     VKSPV_MAGIC = 0x07230203, // a module's first word. Its version and the bound on its ids follow
@@ -179,5 +174,3 @@ static const VkspvCapability VKSPV_OPTIONAL_CAPABILITIES[] = {
     {6034, "AtomicFloat64AddEXT"}, {6095, "AtomicFloat16AddEXT"},
     {0, NULL}};
 // clang-format on
-
-#endif

@@ -1,8 +1,4 @@
 // Cuts a module into instructions, notes what each id stands for, and finds the entry point.
-#ifndef VKSQUARE_SPIRV_OPEN_H
-#define VKSQUARE_SPIRV_OPEN_H
-
-#include "module.h"
 
 enum { VKSPV_MAX_MIB = 64 }; // the largest module that we read
 
@@ -182,5 +178,3 @@ static inline void vkspv_close(VkspvModule *module) {
     free(module->places);
     free(module->members);
 }
-
-#endif

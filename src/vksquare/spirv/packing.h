@@ -5,11 +5,6 @@
 // is aligned as the widest vector in it. A uniform block must also keep to std140, which raises
 // those alignments to 16. Under both, nothing may start in the padding at the end of one,
 // and no vector may straddle a multiple of 16 bytes, counted from the start of the block.
-#ifndef VKSQUARE_SPIRV_PACKING_H
-#define VKSQUARE_SPIRV_PACKING_H
-
-#include "bindings.h"
-#include "capabilities.h"
 
 static inline bool vkspv_is_misaligned(uint64_t offset, uint32_t align) {
     return align != 0 && offset % align != 0;
@@ -77,5 +72,3 @@ static inline void vkspv_check_packing(VkspvModule *module) {
         }
     }
 }
-
-#endif

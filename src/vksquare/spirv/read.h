@@ -3,15 +3,30 @@
 //
 // It is no validator: spirv-val is. Any bytes are safe to read, and time and memory grow in line
 // with their number, but a module that passes may still be invalid.
-#ifndef VKSQUARE_SPIRV_READ_H
-#define VKSQUARE_SPIRV_READ_H
 
-#include "copies.h"
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Each of these uses only what stands above it.
+// clang-format off
+#include "numbers.h"
+#include "module.h"
 #include "open.h"
-#include "packing.h"
+#include "capabilities.h"
 #include "unannounced.h"
 #include "uses.h"
+#include "arithmetic.h"
+#include "constants.h"
+#include "sizes.h"
+#include "copies.h"
+#include "bindings.h"
 #include "workgroup.h"
+#include "packing.h"
+// clang-format on
 
 // A module, and the device that is to run it.
 typedef struct VkspvRequest {
@@ -66,5 +81,3 @@ static inline void vkspv_free_interface(VkspvInterface *shader) {
     free(shader->bindings);
     free(shader->views);
 }
-
-#endif

@@ -1,8 +1,4 @@
 // How many bytes each type takes: in a buffer, and in shared memory.
-#ifndef VKSQUARE_SPIRV_SIZES_H
-#define VKSQUARE_SPIRV_SIZES_H
-
-#include "module.h"
 
 // Sizes stop here, far above any device's limit, so that adding them up cannot wrap.
 #define VKSPV_HUGE ((uint64_t)1 << 40)
@@ -150,5 +146,3 @@ static inline const VkspvId *vkspv_sized_type(VkspvModule *module, const VkspvId
                    vkspv_name(module, variable));
     return type;
 }
-
-#endif

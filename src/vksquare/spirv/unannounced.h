@@ -1,8 +1,4 @@
 // The needs that no capability announces.
-#ifndef VKSQUARE_SPIRV_UNANNOUNCED_H
-#define VKSQUARE_SPIRV_UNANNOUNCED_H
-
-#include "capabilities.h"
 
 // Vulkan has a feature for each place, width and kind of atomic on floats or 64-bit integers.
 // SPIR-V has one capability for both places, and none for a plain load, store or exchange of a
@@ -78,5 +74,3 @@ static inline void vkspv_check_unannounced(VkspvModule *module) {
             vkspv_require(module, "shaderZeroInitializeWorkgroupMemory");
     }
 }
-
-#endif

@@ -1,9 +1,5 @@
 // Which global variables the entry point uses, and which of them it may write. That decides where
 // barriers go. A read-only mark cannot be trusted: glslang's HLSL lets a shader write through it.
-#ifndef VKSQUARE_SPIRV_USES_H
-#define VKSQUARE_SPIRV_USES_H
-
-#include "module.h"
 
 static inline bool vkspv_is_atomic_change(VkspvOp op) {
     return vkspv_is_among(op, VKSPV_OP_ATOMIC_EXCHANGE, VKSPV_OP_ATOMIC_XOR) ||
@@ -100,5 +96,3 @@ static inline void vkspv_read_uses(VkspvModule *module) {
         }
     }
 }
-
-#endif

@@ -3,11 +3,6 @@
 // An entry point gives the size in an execution mode: LocalSize with numbers, or LocalSizeId with
 // constants. But a constant that is marked WorkgroupSize beats that, for the whole module. In all
 // three instructions, words 3, 4 and 5 are x, y and z.
-#ifndef VKSQUARE_SPIRV_WORKGROUP_H
-#define VKSQUARE_SPIRV_WORKGROUP_H
-
-#include "bindings.h"
-#include "constants.h"
 
 enum { VKSPV_USUAL_WORKGROUP = 128 }; // the most that every device allows
 
@@ -123,5 +118,3 @@ static inline void vkspv_count_shared(VkspvModule *module, VkspvInterface *shade
         }
     }
 }
-
-#endif
