@@ -188,7 +188,7 @@ build_tests() {
 ensure_test_build() {
     [ -z "${VKSQUARE_BUILD:-}" ] || return 0
     need_test_tools
-    [ -e "$2/kernel-cases" ] || echo "Building the test programs in $2" >&2
+    [ -e "$2/stream-cases" ] || echo "Building the test programs in $2" >&2
     locked "$2" configure_and_build "$1" "$2" "${3:-}" -DVKSQUARE_BUILD_TESTS=ON
     export VKSQUARE_BUILD="$2"
 }

@@ -120,7 +120,7 @@ class Repository(ProjectTest):
         for preset, flag in [("dev", "-Wconversion"), ("sanitizers", "-fsanitize=address")]:
             succeed(["cmake", "--preset", preset], cwd=self.source)
             commands = (self.source / "build" / preset / "compile_commands.json").read_text()
-            self.assertRegex(commands, rf"{flag}.*tests/kernels/order.c")
+            self.assertRegex(commands, rf"{flag}.*tests/stream/order.c")
 
     def test_glslang_on_path_comes_first(self):
         tools = self.folder / "tools"

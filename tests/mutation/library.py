@@ -5,8 +5,8 @@ from mutation.mutant import Mutant
 
 def mutant(name: str, summary: str, file: str, old: str, new: str, test: str, reason: str, case: str,
            profile: str = "phone") -> Mutant:
-    return Mutant(f"lib-{name}", summary, old, new, f"kernels.{test}", reason, profile,
-                  f"kernel-cases {case}", f"src/vksquare/stream/{file}")
+    return Mutant(f"lib-{name}", summary, old, new, f"stream.{test}", reason, profile,
+                  f"stream-cases {case}", f"src/vksquare/stream/{file}")
 
 
 NOT_COHERENT = "Strict.test_memory_that_is_not_coherent"

@@ -46,14 +46,14 @@ def build_demo(name: str, copy: Path, folder: Path) -> None:
     compile_c(folder / name, "-w", *(f"-I{path}" for path in includes), *sources)
 
 
-def build_kernel_cases(case: str, copy: Path, folder: Path) -> None:
+def build_stream_cases(case: str, copy: Path, folder: Path) -> None:
     """All of the library is static, so only the file that holds the case is compiled with the broken
     copy. The build has the rest."""
-    built = BUILD / "tests/kernels"
+    built = BUILD / "tests/stream"
     sources = [source if f"void {case}(void) {{" in source.read_text()
-               else next(built.rglob(f"{source.name}.o")) for source in ROOT.glob("tests/kernels/*.c")]
+               else next(built.rglob(f"{source.name}.o")) for source in ROOT.glob("tests/stream/*.c")]
     includes = [copy / "src", ROOT / "tests", built, *built.glob("*-shaders")]
-    compile_c(folder / "kernel-cases", "-w", *(f"-I{path}" for path in includes), *sources)
+    compile_c(folder / "stream-cases", "-w", *(f"-I{path}" for path in includes), *sources)
 
 
 def build(mutant: Mutant, folder: Path) -> None:
@@ -63,8 +63,8 @@ def build(mutant: Mutant, folder: Path) -> None:
         shutil.copytree(ROOT / part, copy / part, dirs_exist_ok=True)
     (copy / mutant.file).write_text(mutate((ROOT / mutant.file).read_text(), mutant))
     name, *arguments = mutant.command.split()
-    if name == "kernel-cases":
-        build_kernel_cases(arguments[0], copy, folder)
+    if name == "stream-cases":
+        build_stream_cases(arguments[0], copy, folder)
     else:
         build_demo(name, copy, folder)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import BUILD, lavapipe, run
 from mutation.mutate import MUTANTS, build
 from examples.test_examples import EXAMPLES
-from kernels.test_kernels import SHADERS
+from stream.test_stream import SHADERS
 
 WARNINGS = "VK_LAYER_REPORT_FLAGS=error,warn,perf"
 # The layers advise against GPU-assisted and core checks together. The driver is the system's, because
@@ -29,7 +29,7 @@ class DeepValidation(unittest.TestCase):
 
     def test_gpu_assisted(self):
         for command in [["vksquare"], ["demo-cases", "engine"],
-                        *(["kernel-cases", case] for case in [*SHADERS, "other_types"]),
+                        *(["stream-cases", case] for case in [*SHADERS, "other_types"]),
                         *([f"examples/{name}"] for name in EXAMPLES)]:
             with self.subTest(command):
                 found = self.messages(GPU_ASSISTED, BUILD / command[0], *command[1:])

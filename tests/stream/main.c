@@ -1,4 +1,4 @@
-// Connects the stream and runs one case, whose messages test_kernels.py checks. The cases that are
+// Connects the stream and runs one case, whose messages test_stream.py checks. The cases that are
 // about connecting are here too, so that a mutant of this one file reaches them.
 
 #include <stdbool.h>

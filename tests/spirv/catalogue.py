@@ -1,14 +1,14 @@
 """Shaders as people write them, each with a launch and what must come of it.
 
 Beside each refusal stands its nearest right neighbour, which must run. Word i of every array starts as i.
-To compile them all: python3 -m shaders.catalogue GLSLANG FOLDER
+To compile them all: python3 -m spirv.catalogue GLSLANG FOLDER
 """
 
 import sys
 from dataclasses import replace
 from pathlib import Path
 
-from shaders.case import Case, Source, block, buffer, compile_all, constant, floats, glsl, push, size
+from spirv.case import Case, Source, block, buffer, compile_all, constant, floats, glsl, push, size
 
 OUT = buffer(0, "o")
 PAIR = buffer(0, "a") + buffer(1, "o")

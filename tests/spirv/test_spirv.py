@@ -8,8 +8,8 @@ import unittest
 from pathlib import Path
 
 from harness import cache, layers_are_old, program, run, succeed
-from shaders.case import Case, compile_all, constant
-from shaders.catalogue import ALL, NINE, OPENCL, opencl_with, tile
+from spirv.case import Case, compile_all, constant
+from spirv.catalogue import ALL, NINE, OPENCL, opencl_with, tile
 
 RARE_FEATURES = {"float_maximum", "double_add"}  # which not every lavapipe has
 DAMAGED = "it is (cut short, or damaged|not a SPIR-V module)"

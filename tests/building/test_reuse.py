@@ -4,7 +4,7 @@ import re
 import shutil
 
 from harness import BUILD, ROOT, succeed
-from library.project import LibraryTest, from_the_manual
+from embed.project import LibraryTest, from_the_manual
 
 MATCH = "1000000 results match the CPU\n"
 

@@ -1,7 +1,7 @@
 """The manual's recipes for Make, Meson and glslc never run a stale shader."""
 
 from harness import run
-from library.project import LibraryTest, from_the_manual, program, shader
+from embed.project import LibraryTest, from_the_manual, program, shader
 
 
 class OtherBuilds(LibraryTest):

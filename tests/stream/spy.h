@@ -1,6 +1,6 @@
 // Counts some of the Vulkan calls that kernels.h makes. Include it first.
-#ifndef KERNELS_SPY_H
-#define KERNELS_SPY_H
+#ifndef STREAM_SPY_H
+#define STREAM_SPY_H
 
 #include <stdint.h>
 #include <vulkan/vulkan.h>

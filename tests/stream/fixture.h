@@ -1,7 +1,7 @@
 // What the cases for kernels.h share. A case is a `void name(void)` that is not static, in any
 // source here. It gets the stream connected, and leaves it open.
-#ifndef KERNELS_FIXTURE_H
-#define KERNELS_FIXTURE_H
+#ifndef STREAM_FIXTURE_H
+#define STREAM_FIXTURE_H
 
 #include "spy.h"
 

@@ -7,10 +7,10 @@ import unittest
 from pathlib import Path
 
 from harness import ROOT, cache, run, succeed
-from library.project import LibraryTest, from_the_manual
+from embed.project import LibraryTest, from_the_manual
 from projects import CMAKE, embed
 
-HOST = ROOT / "tests/library/host"
+HOST = ROOT / "tests/host"
 INCLUDES = [f"-I{ROOT}/src", f"-I{cache('Vulkan_INCLUDE_DIR')}"]
 LIBRARY = "".join(file.read_text() for file in ROOT.glob("src/vksquare/**/*.h"))
 

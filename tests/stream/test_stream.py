@@ -1,4 +1,4 @@
-"""The library, through the cases in this folder. Reading a shader is tested in tests/shaders."""
+"""The library, through the cases in this folder. Reading a shader is tested in tests/spirv."""
 
 import itertools
 import json
@@ -20,7 +20,7 @@ ON_A_GPU = os.environ.get("VKSQUARE_DRIVER") == "system"
 
 
 def run_case(case, **options):
-    return succeed([*program("kernel-cases"), case], **options)
+    return succeed([*program("stream-cases"), case], **options)
 
 
 def messages(case, profile=None):

@@ -3,7 +3,7 @@
 import shutil
 
 from harness import ROOT, cache, run, succeed
-from library.project import LibraryTest, shader
+from embed.project import LibraryTest, shader
 from projects import CMAKE, compile_c, embed
 
 
@@ -155,5 +155,5 @@ class Loaded(LibraryTest):
     def test_a_module_from_a_file(self):
         module = self.folder / "saxpy.spv"
         succeed([cache("VKSQUARE_GLSLANG"), "-V", "-o", module, ROOT / "examples/saxpy/saxpy.comp"])
-        compile_c(self.folder / "load", f"-I{ROOT}/src", ROOT / "tests/library/load.c")
+        compile_c(self.folder / "load", f"-I{ROOT}/src", ROOT / "tests/embed/load.c")
         self.assertEqual(succeed([self.folder / "load", module]).out, "12 24 36\n")
