@@ -1,10 +1,13 @@
-# Builds each example as examples/NAME in the build folder. The CMakeLists.txt inside an example is
-# for once it has been copied out: see docs/reuse.md.
+# Builds each example as examples/NAME in the build folder, or as examples/NAME/NAME in an in-source
+# build. The CMakeLists.txt inside an example is for once it has been copied out: see docs/reuse.md.
 
 # add_example(<name> <source> <shader>...)
 function(add_example name source)
   add_executable(${name} ${name}/${source})
   target_link_libraries(${name} PRIVATE vksquare::gpu)
+  if(CMAKE_CURRENT_BINARY_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR) # its folder has that name already
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${name})
+  endif()
   foreach(shader IN LISTS ARGN)
     vksquare_add_shader(${name} ${name}/${shader})
   endforeach()

@@ -30,6 +30,7 @@ def pattern(shown):
 class ExerciseTest(ProjectTest):
     def apply(self, diff):
         for name, changes in re.findall(r"(?m)^--- (.*)\n((?:(?!--- ).*\n)+)", diff):
+            (self.source / name).touch()  # a diff may start a new file
             text = (self.source / name).read_text()
             for hunk in re.split(r"(?m)^\.\.\.\n", changes):
                 old, new = ("".join(line[1:] for line in hunk.splitlines(True) if line[0] in signs)

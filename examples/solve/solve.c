@@ -13,6 +13,7 @@ typedef struct Solver {
     GpuStream stream;
     GpuKernel *multiply, *dot, *combine;
     GpuArray x, r, p, q, scalar;
+    bool has_failed; // a wait may return a failure only once, so we must remember it
 } Solver;
 
 // Zero if anything has failed, which ends the loop.
@@ -20,7 +21,8 @@ static float dot(Solver *s, GpuArray *u, GpuArray *v) {
     GpuArray *arrays[] = {u, v, &s->scalar};
     gpu_launch(&s->stream, s->dot, arrays, 3, NULL, 0, 1, 1, 1);
     float product = 0;
-    return gpu_read(&s->stream, &product, &s->scalar, sizeof product) == VK_SUCCESS ? product : 0;
+    s->has_failed |= gpu_read(&s->stream, &product, &s->scalar, sizeof product) != VK_SUCCESS;
+    return s->has_failed ? 0 : product;
 }
 
 // u = a * u + b * v
@@ -50,7 +52,7 @@ int main(void) {
         b[i] = (float)(i * i % 17) - 8;
 
     const GpuShader shaders[] = {MULTIPLY_SHADER, DOT_SHADER, COMBINE_SHADER};
-    Solver s;
+    Solver s = {.has_failed = false};
     gpu_connect(&s.stream, NULL);
     bool has_clock = gpu_profile(&s.stream, true);
     s.multiply = gpu_kernel(&s.stream, &shaders[0], NULL, 0);
@@ -76,7 +78,7 @@ int main(void) {
         error = dot(&s, &s.r, &s.r);
         combine(&s, error / previous, &s.p, 1, &s.r);
     }
-    bool ok = gpu_read(&s.stream, x + 1, &s.x, BYTES) == VK_SUCCESS;
+    bool ok = !s.has_failed && gpu_read(&s.stream, x + 1, &s.x, BYTES) == VK_SUCCESS;
     ok = ok && steps < MOST_STEPS && matches_cpu(x, b);
     printf(ok ? "after %u steps, A x matches the CPU\n" : "failed\n", steps);
     if (ok && has_clock) {

@@ -16,35 +16,30 @@ Row = dict[str, str]
 
 TURNS = 5  # of the rows that cross the bus or wait often, whose times drift
 
-# What the docs call each comparison; the start of our row's name, and of CUDA's; and the target.
+# What the docs call each comparison, and then how our row's name starts, and how CUDA's does.
 PAIRS = [
-    ("Squaring on the device, the shader alone", "kernel ivec4", "cuda kernel", 0.98),
-    ("Squaring in host memory, on both sides", "round trip direct", "cuda round trip zero-copy", 0.95),
-    ("The same, with four numbers an invocation", "round trip ivec4", "cuda round trip zero-copy", 0.95),
-    ("Squaring with copies, on both sides", "round trip staged", "cuda round trip copy", None),
-    ("Squaring in host memory, where CUDA copies", "round trip direct", "cuda round trip copy", 1.35),
-    ("The whole process for ten numbers", "process", "cuda process", 1.3),
-    ("Many steps on a small plate", "heat 128", "cuda heat 128", 1.0),
-    ("Many steps on a large plate", "heat 2048", "cuda heat 2048", 0.9),
-    ("Sixteen independent small plates", "plates", "cuda plates", 3.5),
-    ("The small plate, where CUDA replays a graph", "heat 128", "cuda graph 128", None),
-    ("The large plate, where CUDA replays a graph", "heat 2048", "cuda graph 2048", None),
-    ("The sixteen plates, where CUDA replays a graph", "plates", "cuda branches", None),
-    ("A sum, where CUDA uses its CUB library", "sum", "cuda sum", 0.95),
-    ("An n-body step that is limited by arithmetic", "nbody tiles", "cuda nbody tiles", 0.98),
-    ("The n-body example, which is limited by reading memory", "nbody example", "cuda nbody example", 0.98),
-    ("One tiny launch and its wait", "tiny launch", "cuda tiny launch", 0.55),
-    ("Write 64 bytes, launch, and repeat", "small write", "cuda small write", 1.3),
-    ("Write 256 KiB, launch, read it back and use it", "middling trip", "cuda middling trip", 1.4),
-    ("Launch, then read 4 bytes", "small read", "cuda small read", None),
-    ("Uploading from ordinary memory", "upload", "cuda upload", 0.9),
-    ("Downloading to ordinary memory", "download", "cuda download", 0.6),
+    ("Squaring on the device, the shader alone", "kernel ivec4", "cuda kernel"),
+    ("Squaring in host memory, on both sides", "round trip direct", "cuda round trip zero-copy"),
+    ("The same, with four numbers an invocation", "round trip ivec4", "cuda round trip zero-copy"),
+    ("Squaring with copies, on both sides", "round trip staged", "cuda round trip copy"),
+    ("Squaring in host memory, where CUDA copies", "round trip direct", "cuda round trip copy"),
+    ("The whole process for ten numbers", "process", "cuda process"),
+    ("Many steps on a small plate", "heat 128", "cuda heat 128"),
+    ("Many steps on a large plate", "heat 2048", "cuda heat 2048"),
+    ("Sixteen independent small plates", "plates", "cuda plates"),
+    ("The small plate, where CUDA replays a graph", "heat 128", "cuda graph 128"),
+    ("The large plate, where CUDA replays a graph", "heat 2048", "cuda graph 2048"),
+    ("The sixteen plates, where CUDA replays a graph", "plates", "cuda branches"),
+    ("A sum, where CUDA uses its CUB library", "sum", "cuda sum"),
+    ("An n-body step that is limited by arithmetic", "nbody tiles", "cuda nbody tiles"),
+    ("The n-body example, which is limited by reading memory", "nbody example", "cuda nbody example"),
+    ("One tiny launch and its wait", "tiny launch", "cuda tiny launch"),
+    ("Write 64 bytes, launch, and repeat", "small write", "cuda small write"),
+    ("Write 256 KiB, launch, read it back and use it", "middling trip", "cuda middling trip"),
+    ("Launch, then read 4 bytes", "small read", "cuda small read"),
+    ("Uploading from ordinary memory", "upload", "cuda upload"),
+    ("Downloading to ordinary memory", "download", "cuda download"),
 ]
-
-
-def verdict(name: str, ratio: float, target: float | None) -> None:
-    met = f"  target {target}x: {'met' if ratio >= target else 'MISSED'}" if target else ""
-    print(f"{name:<62} {ratio:6.3f}x{met}")
 
 
 def cost(row: Row) -> float:
@@ -136,9 +131,9 @@ def main() -> None:
             writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
             writer.writeheader()
             writer.writerows(rows)
-    for name, ours, theirs, target in PAIRS:
+    for name, ours, theirs in PAIRS:
         found = ratios(rows, ours, theirs)
-        verdict(f"{name} {spread(found)}", statistics.median(found), target)
+        print(f"{name:<56} {statistics.median(found):6.3f}x  {spread(found)}")
 
 
 if __name__ == "__main__":

@@ -24,15 +24,11 @@ class AnyDriver(unittest.TestCase):
     def test_table(self):
         rows, _ = measure()
         self.assertLessEqual({name for name, _ in STEPS}, set(rows))
-        for _, ours, _, _ in PAIRS:  # compare.py times the process itself, and a small run has no large plate
+        for _, ours, _ in PAIRS:  # compare.py times the process itself, and a small run has no large plate
             self.assertTrue(ours in ("process", "heat 2048") or any(name.startswith(ours) for name in rows))
         row = rows["kernel ivec4 x128"]
         self.assertEqual(row["mib"], "1")
         self.assertAlmostEqual(float(row["gb_per_s"]) * float(row["median_ms"]), 2.097, places=2)
-
-    def test_launches_alone(self):
-        result = succeed([*program("vksquare-bench"), "--launches", 100])
-        self.assertEqual((result.out, result.err), ("", ""))
 
     def test_bad_options(self):
         for arguments, code in [(["--mib", "0"], 2), (["--runs", "1x"], 2), (["--runs"], 2),
@@ -43,6 +39,14 @@ class AnyDriver(unittest.TestCase):
 
 
 class Strict(unittest.TestCase):
+    def test_launches_alone(self):
+        """The device is lost at the twentieth batch of 64, which only the longer run reaches."""
+        few, many = (run([*program("vksquare-bench"), "--launches", count], profile="lose=20", validate=False,
+                         alarms=True) for count in (100, 2000))
+        self.assertEqual((few.code, few.out, few.err), (0, "", ""))
+        self.assertEqual(many.code, 1)
+        self.assertIn("VK_ERROR_DEVICE_LOST", many.err)
+
     def test_small_device_without_timestamps(self):
         rows, _ = measure(profile="pi,minimum-limits,no-timestamps")
         self.assertEqual([rows["kernel int x1"][key] for key in ("mib", "clock")], ["0.125", "host"])

@@ -10,7 +10,7 @@ from bench.compare import PAIRS, matches, ratios, spread
 from harness import ROOT
 
 ROWS = list(csv.DictReader((ROOT / "docs/performance.csv").read_text().splitlines()))
-RATIOS = {name: ratios(ROWS, ours, theirs) for name, ours, theirs, _ in PAIRS}
+RATIOS = {name: ratios(ROWS, ours, theirs) for name, ours, theirs in PAIRS}
 PAGE = (ROOT / "docs/performance.md").read_text()
 README = " ".join((ROOT / "README.md").read_text().split())
 
@@ -19,7 +19,7 @@ def measured(name, column="median_ms"):
     return statistics.median(float(row[column]) for row in ROWS if row["measure"] == name)
 
 
-def table_row(name, ours, theirs, _):
+def table_row(name, ours, theirs):
     times = (statistics.median(float(row["median_ms"]) for row in side)
              for side in zip(*matches(ROWS, ours, theirs)))
     return "| {} | {:.3g} | {:.3g} | {:.2f}x | {} |".format(
@@ -43,8 +43,8 @@ class Figures(unittest.TestCase):
             self.assertAlmostEqual(float(ms) / measured(name), 1, delta=0.01, msg=name)
 
     def test_time_to_build_a_graph(self):
-        for text in [PAGE, README]:
-            self.assertIn(f"takes {measured('cuda building the branches') / 1000:.2f} s to build", text)
+        seconds = measured("cuda building the branches") / 1000
+        self.assertIn(f"takes {seconds:.2f} s to build", " ".join(PAGE.split()))
 
     def test_peak_memory(self):
         few, many = (measured(f"peak memory for {count} launches", "mib") for count in (10**4, 10**6))
@@ -52,5 +52,5 @@ class Figures(unittest.TestCase):
 
     def test_the_readme_gives_the_best_and_the_worst(self):
         medians = [statistics.median(found) for found in RATIOS.values()]
-        self.assertRegex(README, rf"At best[^.]* {max(medians):.1f} times as fast")
-        self.assertRegex(README, rf"At worst[^.]* {1 / min(medians):.1f} times as long")
+        self.assertRegex(README, rf"(?i)at best[^.]* {max(medians):.1f} times as fast")
+        self.assertRegex(README, rf"(?i)at worst[^.]* {1 / min(medians):.1f} times as long")

@@ -96,6 +96,12 @@ class Repository(ProjectTest):
                      for entry in entries if "vksquare-bench" in entry["command"]}
             self.assertEqual(flags, {"-O3 -DNDEBUG"})
 
+    def test_an_in_source_build_of_the_examples(self):
+        self.build = self.source
+        self.configure("-DVKSQUARE_BUILD_EXAMPLES=ON")
+        self.make("--target", "saxpy")
+        self.assertIn("the CPU", succeed([self.source / "examples/saxpy/saxpy"]).out)
+
     def test_install_and_package(self):
         page = (ROOT / "docs/reuse.md").read_text()
         script = re.search(r"```sh\n([^`]*cpack[^`]*)```", page)[1]

@@ -23,4 +23,4 @@ class SecondTutorial(ExerciseTest):
                 compile_c(self.source / name, f"-I{ROOT / 'src'}", self.source / f"{name}.c", "-lm")
                 self.compare(self.source / name, text)
                 outputs += 1
-        self.assertEqual(outputs, 3)
+        self.assertEqual(outputs, 4)

@@ -121,5 +121,5 @@ MUTANTS = [
            "vkDeviceWaitIdle(stream->device);", ";", "Faults.test_nothing_is_freed_while_it_runs",
            "VUID-vkDestroy", "every_call", "fail=vkWaitForFences"),
     mutant("leak", "the fence is never destroyed", "batches.h", "vkDestroyFence(device, batch->fence, NULL);",
-           "", "Faults.test_lost_device", "a VkFence was leaked", "choose_devices"),
+           "", "Faults.test_lost_device", "a VkFence was leaked", "every_call"),
 ]

@@ -1,4 +1,4 @@
-"""Each line in mutation/mutants.py is needed: without it a test fails, for the expected reason."""
+"""Each line that demo.py and library.py break is needed: without it a test fails, for the stated reason."""
 
 import dataclasses
 import os

@@ -141,4 +141,5 @@ void every_call(void) {
         VkResult second = make_every_call();
         EXPECT(second == VK_SUCCESS || (second == first && gpu_wait(&stream) == first));
     }
+    gpu_disconnect(&stream); // here, so that a mutant of this file reaches it
 }
