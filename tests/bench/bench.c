@@ -1,5 +1,5 @@
 // The benchmark on Vulkan: the jobs of jobs.h, and those that CUDA has no twin for.
-// docs/performance.md explains the rows.
+// docs/performance.md explains the method, and the main rows.
 #include "vulkan_side.h"
 
 #include <matmul.spv.h>

@@ -15,8 +15,10 @@ WARNINGS = "VK_LAYER_REPORT_FLAGS=error,warn,perf"
 # lavapipe 26.2 follows a null pointer in the checks that they add to the loops of sum and nbody.
 GPU_ASSISTED = ["VK_LAYER_GPUAV_ENABLE=1", "VK_LAYER_VALIDATE_CORE=0", f"VK_DRIVER_FILES={lavapipe()}"]
 BEST_PRACTICES = ["VK_LAYER_VALIDATE_BEST_PRACTICES=1"]
-# docs/testing.md explains each of these.
+# GPU-assisted validation reports the features that it switches on for itself.
 LAYER_ADJUSTS_ITSELF = {"WARNING-Setting-Limit-Adjusted"}
+# We offer room for 32 queue families without first asking for the count, which is valid and shorter.
+# And sharing one allocation matters only for thousands of buffers, where main.c has two.
 DELIBERATE = {"BestPractices-GetPhysicalDeviceQueueFamilyProperties-CountMismatch",
               "BestPractices-vkBindBufferMemory-small-dedicated-allocation"}
 

@@ -1,9 +1,38 @@
 // The strict test device: a Vulkan driver that lets lavapipe do the computing, and is as
-// unforgiving as the specification allows. docs/strict-device.md describes its profiles and its
-// limits.
+// unforgiving as the specification allows. docs/strict-device.md describes its profiles.
 //
 // It hands out lavapipe's own handles and keeps what it knows about them on the side, so any call
 // without a hook here goes straight through. Each file exports one table of hooks.
+//
+// It does not see these mistakes:
+// - Missing barriers between commands on the device. Synchronization validation finds many.
+// - A descriptor pool of the wrong type or size.
+// - A missing second barrier to the host, when a dispatch writes a buffer again after the first
+//   one. The device does not know which bytes a dispatch writes, so the first barrier hands them
+//   all over. The same goes for a copy from an image or a query pool.
+// - A buffer barrier with too short a range, and waiting on the wrong fence or semaphore: any wait
+//   counts for all that has been submitted.
+// - Missing barriers on images: a mapped linear image is readable after any wait.
+// - Out-of-bounds reads. GPU-assisted validation finds those.
+// - Going over the limits on uniform buffers, update-after-bind descriptors, alignment, or the size
+//   or number of allocations. The device reports those limits, but does not enforce them.
+// - A shader that uses what no-features lacks.
+// - Too much shared memory, if the excess is padding, if a length is a formula of specialization
+//   constants, or if the module has several entry points.
+// - Anything about a shader that is given to a pipeline without a module, or as a shader object.
+//
+// Some valid programs go wrong here. The host reads poison in these cases:
+// - A draw wrote the buffer, or the barrier to the host is a subpass dependency.
+// - The barrier to the host names only an alias of the written buffer, or comes after that buffer
+//   is destroyed.
+// - The host reads part of a 32-bit word, and the rest of that word has not arrived.
+//
+// A submission that waits for a later signal hangs, because each one runs to its end inside
+// vkQueueSubmit. Sparse resources do not work, and nor do images that are bound plane by plane.
+//
+// The device hides the extensions that would bypass its checks: external memory, swapchains, host
+// image copies, map_memory2, maintenance6, ray tracing, and commands that are generated on the
+// device or copy by address.
 #ifndef STRICT_H
 #define STRICT_H
 

@@ -1,8 +1,7 @@
 // Makes, slices, zeroes and frees arrays.
 
 // A device has a few heaps of memory, and a table of memory types: ways to use one of the heaps.
-// Take the first type that has all these flags and has room. Vulkan lists a type before those that
-// have the same flags and more, so we get the extra flags only if we must.
+// Types with fewer flags come first, so take the first one that has all these flags and has room.
 static VkResult vksq_allocate_memory(VkDevice device, const VkPhysicalDeviceMemoryProperties *table,
                                      const VkMemoryRequirements *needs, VkMemoryPropertyFlags flags,
                                      VkDeviceMemory *memory) {

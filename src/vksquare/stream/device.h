@@ -191,7 +191,7 @@ static VkResult vksq_create_device(const GpuInfo *info, VksqExtensions *extensio
     VkPhysicalDeviceFeatures features = supported->features;
     features.robustBufferAccess = VK_FALSE;
 
-    float priority = 1.0F; // required, though one queue has no rival
+    float priority = 1.0F; // required, though it means nothing with only one queue
     VkDeviceQueueCreateInfo queue_info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
         .queueFamilyIndex = (uint32_t)info->family,
