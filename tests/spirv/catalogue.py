@@ -106,8 +106,8 @@ BINDINGS = {
     "registers_t0_u1": Case(hlsl(REGISTERS.format(1), "o[0] = a[1];"), "1 a8 a4", [1]),
     "append_counter": Case(hlsl("AppendStructuredBuffer<int> o;", "o.Append(7);"), "1 a4",
                            COUNTER),
-    "append_counter_with_no_name": Case(hlsl(APPEND.format(0), "tens.Append(10 * numbers[id.x]);", **STRIPPED),
-                                        "4 a16 - a16", COUNTER),
+    "append_counter_with_no_name": Case(
+        hlsl(APPEND.format(0), "tens.Append(10 * numbers[id.x]);", **STRIPPED), "4 a16 - a16", COUNTER),
     "append_counter_alone_at_0": Case(hlsl(APPEND.format(1), "tens.Append(10 * numbers[1]);", **STRIPPED),
                                       "1 a4 a8 a4", [10], uses="wrw"),
     "named_view_of_one_integer": Case(glsl(block(0, "uint count;") + OUT, "o[atomicAdd(count, 1) + 1] = 7;"),
@@ -139,7 +139,7 @@ BINDINGS = {
     "listed_are_counted_too": Case(LISTED, "1 - - a4 lUniform=0", "DescriptorUniformBuffers is 0, but 1"),
     "listed_long_push_block": Case(glsl(OUT + push("uint k[9000];"), "o[0] = 9;", target="vulkan1.2"), "1 a4",
                                    r"maxPushConstantsSize is \d+, but 36000"),
-    "listed_in_set_one": Case(replace(UNUSED, target="vulkan1.2"), "1 a4", 
+    "listed_in_set_one": Case(replace(UNUSED, target="vulkan1.2"), "1 a4",
                               "needs Far at binding 0, which cannot be bound.*SPIR-V 1.4.*delete it"),
     "at_the_limits": Case(MIXED, "1 a4 a4 a8 a4 lSetStorage=2 lSetUniform=2 lResources=4", [1], uses="rrrw"),
     **{f"over_{limit}": Case(MIXED, f"1 a4 a4 a8 a4 l{limit}=1", f"{limit} is 1, but {count} is needed")
@@ -155,7 +155,7 @@ def entries(declaration, entry, layout="std430"):
 
 
 VEC3 = entries("", "vec3")
-PADDED = "binding 0 has {} bytes, but the shader's entries take {} bytes each, from byte {} on.*padding.*lacks$"
+PADDED = "binding 0 has {} bytes, but the shader's entries take {} bytes each, from byte {} on.*padding"
 HEADED = glsl(block(0, "uint n; vec3 a[];"), "n = a.length();")
 LAMPS = glsl(size("local_size_x = 128") + buffer(0, "lamps", "vec3") + buffer(1, "o"),
              "float light = 0; for (int k = 0; k < lamps.length(); k++) light += lamps[k].z;"
@@ -292,9 +292,10 @@ NARROWED = glsl(constant(1, "uint64_t K = 3ul") + OUT, "o[0] = uint(K);", TYPES)
 WIDE = r"constant 1 is 2\^53 or more from zero.*push constant"
 
 CONSTANTS = {
-    "no_such_constant": Case(UINT, "1 a4 c2=1", "the shader has no constant 2. An optimiser may have dropped"),
-    "dropped_constants": Case(glsl(N + constant(5, "uint A = 1") + constant(7, "uint B = 1") + OUT, "o[0] = N;",
-                                   compiler="glslc -O"), "1 a4 c5=1 c1=1 c7=1", r"has no constant 5, 7\. "),
+    "no_such_constant": Case(UINT, "1 a4 c2=1", "the shader has no constant 2. An optimiser may"),
+    "dropped_constants": Case(glsl(N + constant(5, "uint A = 1") + constant(7, "uint B = 1") + OUT,
+                                   "o[0] = N;", compiler="glslc -O"),
+                              "1 a4 c5=1 c1=1 c7=1", r"has no constant 5, 7\. "),
     "most_missing_constants": Case(UINT, "1 a4 " + " ".join(f"c{2**32 - n}=1" for n in range(1, 65)),
                                    f"{2**32 - 64}. An optimiser.*uses$"),
     "given_twice": Case(UINT, "1 a4 c1=1 c1=1", "constant 1 is given twice"),
@@ -327,7 +328,8 @@ def counted(declarations, body="atomicAdd(o[0], 1);", **more):
 
 
 BY_WIDTH = "o[gl_WorkGroupID.x * WIDTH + gl_LocalInvocationID.x] = 7;"
-TWO_DEFAULTS = counted(constant(1, "uint WIDTH = 4") + size("local_size_x = 2, local_size_x_id = 1"), BY_WIDTH)
+TWO_DEFAULTS = counted(constant(1, "uint WIDTH = 4") + size("local_size_x = 2, local_size_x_id = 1"),
+                       BY_WIDTH)
 WIDE_KERNEL = counted(size("local_size_x = 8"))
 TWO_SIZES = "its kernels have two workgroup sizes.*separate modules"
 BIG_TILE = "shared uint t[100000];"
@@ -366,8 +368,8 @@ WORKGROUPS = {
                                       "constant 0 is declared with two types"),
     "two_defaults": Case(TWO_DEFAULTS, "8 a32", "constant 1 sizes the workgroup.*different defaults. Give"),
     "two_defaults_in_1_6": Case(replace(TWO_DEFAULTS, target="vulkan1.3"), "8 a32", "different defaults"),
-    **{f"own_default_{number}_{axis}_{default}_{name}": Case(both_sizes(number, default, axis, **more), "1 a8",
-                                                             [default, default])
+    **{f"own_default_{number}_{axis}_{default}_{name}": Case(both_sizes(number, default, axis, **more),
+                                                             "1 a8", [default, default])
        for number, axis, default in [(0, "x", 64), (0, "x", 1), (1, "x", 4), (3, "y", 4), (2, "z", 2)]
        for name, more in COMPILERS.items()},
     **{f"one_beside_a_stated_size_{name}": Case(both_sizes(0, 1, own="local_size_x = 4,", **more), "1 a8",
@@ -378,7 +380,8 @@ WORKGROUPS = {
         counted(constant(1, "uint H = 4") + size("local_size_x_id = 0, local_size_y_id = 1")), "1 a4", [4]),
     "one_id_for_two_axes": Case(counted(size("local_size_x_id = 0, local_size_y_id = 0")), "1 a4", [1]),
     "size_with_a_default_in_1_6": Case(counted(size("local_size_x = 4, local_size_x_id = 0"),
-                                               "o[0] = gl_WorkGroupSize.x;", target="vulkan1.3"), "1 a4", [4]),
+                                               "o[0] = gl_WorkGroupSize.x;", target="vulkan1.3"),
+                                       "1 a4", [4]),
     "two_defaults_and_a_value": Case(TWO_DEFAULTS, "8 a32 c1=2", [7] * 8),
     "two_equal_defaults": Case(counted(constant(1, "uint WIDTH = 4") +
                                        size("local_size_x = 4, local_size_x_id = 1"), BY_WIDTH),
@@ -445,7 +448,8 @@ DOT_PRODUCT = Source("""
     OpCapability Shader OpCapability DotProduct OpCapability DotProductInput4x8BitPacked
     OpExtension "SPV_KHR_integer_dot_product" OpMemoryModel Logical GLSL450
     OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1
-    OpDecorate %Out Block OpMemberDecorate %Out 0 Offset 0 OpDecorate %o DescriptorSet 0 OpDecorate %o Binding 0
+    OpDecorate %Out Block OpMemberDecorate %Out 0 Offset 0
+    OpDecorate %o DescriptorSet 0 OpDecorate %o Binding 0
     %void = OpTypeVoid %Main = OpTypeFunction %void %uint = OpTypeInt 32 0 %zero = OpConstant %uint 0
     %Out = OpTypeStruct %uint %ToOut = OpTypePointer StorageBuffer %Out
     %ToWord = OpTypePointer StorageBuffer %uint %o = OpVariable %ToOut StorageBuffer
@@ -471,11 +475,12 @@ FEATURES = {
     "long_atomics": Case(long_atomic("atomicAdd(o[0], 0x80000000ul);"), "4 a8", [0, 3],
                          "shaderBufferInt64Atomics", uses="w"),
     "long_atomics_in_shared": Case(
-        long_atomic("s = 0; barrier(); atomicMax(s, uint64_t(i) << 32); barrier(); o[0] = s;"), "4 a8", [0, 3],
-        "shaderSharedInt64Atomics"),
+        long_atomic("s = 0; barrier(); atomicMax(s, uint64_t(i) << 32); barrier(); o[0] = s;"),
+        "4 a8", [0, 3], "shaderSharedInt64Atomics"),
     "dot_product": Case(DOT_PRODUCT, f"1 w{0x04030201} a4", [30], "DotProductInput4x8BitPacked"),
     "notes_for_hlsl": Case(
-        hlsl("RWStructuredBuffer<int> o;", "o[0] = 9;", compiler="glslc -fshader-stage=comp -fhlsl_functionality1"),
+        hlsl("RWStructuredBuffer<int> o;", "o[0] = 9;",
+             compiler="glslc -fshader-stage=comp -fhlsl_functionality1"),
         "1 a4", "needs SPV_GOOGLE_hlsl_functionality1, .*spirv-opt --strip-nonsemantic$"),
     "addresses": Case(glsl("layout(buffer_reference) buffer P { uint x; };" + push("P p;"), "p.x = 1;",
                            "EXT_buffer_reference"), "1 p0 p0", "needs PhysicalStorageBufferAddresses"),

@@ -53,8 +53,9 @@ static inline uint64_t vkspv_stated_size(VkspvModule *module, const VkspvId *sid
     for (const VkspvId *id = module->ids; id < module->locals; id++) {
         uint64_t size = id->lanes[0];
         bool is_authors = size > 1 || (id != side && (id->name || !may_have_twin));
-        if (id->origin != id || id->spec_id != side->spec_id || !is_authors || size == 0 ||
-            size > INT32_MAX || !vkspv_is_op(vkspv_type_of(module, id), VKSPV_OP_TYPE_INT))
+        bool is_size = vkspv_is_op(vkspv_type_of(module, id), VKSPV_OP_TYPE_INT) && size > 0 &&
+                       size <= INT32_MAX;
+        if (id->origin != id || id->spec_id != side->spec_id || !is_authors || !is_size)
             continue;
         if (stated != 0 && stated != size)
             vkspv_note(module->problem,

@@ -69,13 +69,14 @@ static void vksq_push_constants(VkCommandBuffer commands, const VksqPipeline *pi
                                 const void *push) {
     const VkShaderStageFlags stage = VK_SHADER_STAGE_COMPUTE_BIT;
     uint32_t size = (uint32_t)pipeline->shader.push_size;
-    uint32_t offset = pipeline->shader.reads_push ? size / 4 * 4 : 0;
+    const char *bytes = pipeline->shader.reads_push ? (const char *)push : NULL;
+    uint32_t offset = bytes ? size / 4 * 4 : 0;
     if (offset > 0)
-        vkCmdPushConstants(commands, pipeline->layout, stage, 0, offset, push);
+        vkCmdPushConstants(commands, pipeline->layout, stage, 0, offset, bytes);
     for (; offset < size; offset += 4) {
         uint32_t word = 0;
-        if (pipeline->shader.reads_push)
-            memcpy(&word, (const char *)push + offset, size - offset);
+        if (bytes)
+            memcpy(&word, bytes + offset, size - offset);
         vkCmdPushConstants(commands, pipeline->layout, stage, offset, 4, &word);
     }
 }
