@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import cache, layers_are_old, program, run, succeed
+from harness import cache, program, run, succeed
 from spirv.case import Case, compile_all, constant
 from spirv.catalogue import ALL, NINE, OPENCL, opencl_with, tile
 
@@ -55,8 +55,8 @@ class Catalogue(unittest.TestCase):
 
     def test_each(self):
         answers = run_cases([name for name in ALL if name != "shared_of_another_kernel_in_1_5"])
-        # Older layers count the shared memory of all the kernels in a module, whatever its version.
-        answers |= run_cases(["shared_of_another_kernel_in_1_5"], validate=not layers_are_old())
+        # Validation counts the shared memory of all the kernels in a module, whatever its version.
+        answers |= run_cases(["shared_of_another_kernel_in_1_5"], validate=False)
         for name, answer in answers.items():
             with self.subTest(name):
                 if name not in RARE_FEATURES or f"{ALL[name].needs}, which the device lacks" not in answer:

@@ -106,7 +106,7 @@ static inline void vkspv_read_workgroup(VkspvModule *module, uint32_t size[3]) {
 }
 
 // Vulkan counts a variable even if nothing uses it. Only from SPIR-V 1.4 on does an entry point
-// list its own, and before that validation and NVIDIA's driver count those of the whole module.
+// list its own, and before that NVIDIA's driver adds up those of the whole module.
 static inline void vkspv_count_shared(VkspvModule *module, VkspvInterface *shader) {
     for (const VkspvId *id = module->ids; id < module->locals; id++) {
         bool is_ours = module->entry_count == 1 || id->is_used || id->is_listed;
