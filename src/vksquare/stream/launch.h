@@ -63,21 +63,19 @@ static VkResult vksq_check_spare_arrays(const VksqPipeline *pipeline, GpuArray *
     return VK_SUCCESS;
 }
 
-// Vulkan takes only whole words, so we fill up the last one with zeros. A block that is only listed
-// must be pushed all the same, and gets nothing but zeros, as the caller may have no struct for it.
+// Vulkan takes only whole words, so the struct goes through a copy that is filled up with zeros. A
+// block that is only listed must be pushed all the same, and the caller may have no struct for it.
 static void vksq_push_constants(VkCommandBuffer commands, const VksqPipeline *pipeline,
                                 const void *push) {
-    const VkShaderStageFlags stage = VK_SHADER_STAGE_COMPUTE_BIT;
+    enum { PIECE = 128 }; // what every device allows, so most blocks go in one piece
     uint32_t size = (uint32_t)pipeline->shader.push_size;
-    const char *bytes = pipeline->shader.reads_push ? (const char *)push : NULL;
-    uint32_t offset = bytes ? size / 4 * 4 : 0;
-    if (offset > 0)
-        vkCmdPushConstants(commands, pipeline->layout, stage, 0, offset, bytes);
-    for (; offset < size; offset += 4) {
-        uint32_t word = 0;
-        if (bytes)
-            memcpy(&word, bytes + offset, size - offset);
-        vkCmdPushConstants(commands, pipeline->layout, stage, offset, 4, &word);
+    for (uint32_t offset = 0; offset < size; offset += PIECE) {
+        uint32_t piece[PIECE / 4] = {0};
+        uint32_t count = size - offset < PIECE ? size - offset : (uint32_t)PIECE;
+        if (push && pipeline->shader.reads_push)
+            memcpy(piece, (const char *)push + offset, count);
+        vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_COMPUTE_BIT, offset,
+                           (uint32_t)vkspv_round_up(count, 4), piece);
     }
 }
 
