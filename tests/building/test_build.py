@@ -6,6 +6,7 @@ import re
 import shutil
 import tarfile
 
+from embed.project import from_the_manual
 from harness import DEMO, ROOT, cache, program, run, succeed
 from projects import ProjectTest
 
@@ -103,8 +104,7 @@ class Repository(ProjectTest):
         self.assertIn("the CPU", succeed([self.source / "examples/saxpy/saxpy"]).out)
 
     def test_install_and_package(self):
-        page = (ROOT / "docs/reuse.md").read_text()
-        script = re.search(r"```sh\n([^`]*cpack[^`]*)```", page)[1]
+        script = from_the_manual("reuse.md", "sh", "cpack")
         succeed(["env", f"HOME={self.folder}", "sh", "-euc", script], cwd=self.source)
         with tarfile.open(next(self.source.glob("build/release/*.tar.gz"))) as archive:
             archive.extractall(self.folder / "unpacked")

@@ -22,8 +22,8 @@ static inline void vkspv_count_copy(VkspvModule *module, VkspvOp op) {
     VkspvId *array = vkspv_id(module, op, 3);
     const VkspvId *source = vkspv_type_of(module, array);
     const VkspvId *target = vkspv_pointee(module, vkspv_id(module, next, 3));
-    const VkspvId *from = vkspv_open_length(module, source),
-                  *to = vkspv_open_length(module, target);
+    const VkspvId *from = vkspv_open_length(module, source);
+    const VkspvId *to = vkspv_open_length(module, target);
     bool crosses = source != target && (source->array_stride || target->array_stride);
     if (vkspv_opcode(next) == VKSPV_OP_ACCESS_CHAIN && crosses && from && to &&
         from->lanes[0] == to->lanes[0] && vkspv_word(op, 4) == array->copied)

@@ -13,12 +13,18 @@ static inline bool vkspv_is_misaligned(uint64_t offset, uint32_t align) {
 // Where a vector straddles: bit k stands for a start at byte k of 16. One that is longer than 16
 // bytes must start at byte 0.
 static inline uint32_t vkspv_straddling_starts(uint64_t size) {
-    return 0xFFFFU << (size > 16 ? 1 : 17 - size) & 0xFFFF;
+    uint32_t starts = 0;
+    for (uint32_t k = 1; k < 16; k++)
+        if (k + size > 16)
+            starts |= 1U << k;
+    return starts;
 }
 
-// The same bits for whatever holds this part, `offset` bytes from its own start.
+// The same bits for whatever holds this part, `offset` bytes from its own start. They are
+// rotated by that offset.
 static inline uint32_t vkspv_straddles_from(const VkspvId *part, uint64_t offset) {
-    return (part->straddles | part->straddles << 16) >> offset % 16 & 0xFFFF;
+    uint64_t shift = offset % 16;
+    return ((part->straddles >> shift) | (part->straddles << (16 - shift))) & 0xFFFF;
 }
 
 static inline void vkspv_pack_struct(const VkspvModule *module, VkspvId *type) {
@@ -50,8 +56,9 @@ static inline void vkspv_pack_array(const VkspvModule *module, VkspvId *array) {
         (!holds_matrices && vkspv_is_misaligned(array->array_stride, entry->align));
     array->breaks_std140 = entry->breaks_std140 || array->array_stride % 16 != 0;
     const VkspvId *length = vkspv_id(module, array->op, 3);
-    for (uint64_t i = 0; i < 16 && (!length->is_known || i < length->lanes[0]);
-         i++) // then it repeats
+    // After 16 entries, they start at the same bytes of 16 again.
+    uint64_t count = length->is_known && length->lanes[0] < 16 ? length->lanes[0] : 16;
+    for (uint64_t i = 0; i < count; i++)
         array->straddles |= vkspv_straddles_from(entry, i * array->array_stride);
 }
 

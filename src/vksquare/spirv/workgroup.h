@@ -74,8 +74,8 @@ static inline void vkspv_choose_workgroup(VkspvModule *module, VkspvSettingList 
     if (mode && module->entry_count > 1)
         vkspv_check_same_size(module, source, mode);
     bool is_left_open = true;
-    for (uint32_t axis = 3; axis-- > 0;) { // x comes last, as it depends on the others
-        VkspvId side = vkspv_side(module, source, axis);
+    for (int32_t axis = 2; axis >= 0; axis--) { // x comes last, as it depends on the others
+        VkspvId side = vkspv_side(module, source, (uint32_t)axis);
         is_left_open &= side.lanes[0] == 1;
         if (!side.has_spec_id || !side.origin || vkspv_find_setting(settings, side.spec_id))
             continue;
