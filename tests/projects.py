@@ -30,6 +30,12 @@ def compile_c(output, *arguments):
              f"-I{cache('Vulkan_INCLUDE_DIR')}", *arguments, *linking, "-o", output])
 
 
+def exports(object_file):
+    """The names that it defines for the rest of a program."""
+    listed = succeed(["nm", "--extern-only", "--defined-only", "--demangle", object_file]).out
+    return {line.split(maxsplit=2)[2] for line in listed.splitlines()}
+
+
 class ProjectTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp(prefix="with spaces "))

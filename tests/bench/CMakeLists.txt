@@ -14,7 +14,8 @@ vksquare_add_shader(vksquare-bench ../../examples/sum/sum.comp NAME subgroup_sum
 # The demo again, to be timed as a whole process. A release build of it does not validate.
 add_executable(vksquare-bench-demo ../../src/main.c)
 target_link_libraries(vksquare-bench-demo PRIVATE Vulkan::Vulkan)
-vksquare_add_shader(vksquare-bench-demo ../../shaders/square.comp)
+add_dependencies(vksquare-bench-demo vksquare) # which makes square.spv.h
+target_include_directories(vksquare-bench-demo PRIVATE "${PROJECT_BINARY_DIR}")
 set(programs vksquare-bench vksquare-bench-demo)
 
 if(VKSQUARE_BUILD_CUDA)

@@ -8,7 +8,7 @@ import tarfile
 
 from embed.project import from_the_manual
 from harness import DEMO, ROOT, cache, program, run, succeed
-from projects import ProjectTest
+from projects import ProjectTest, exports
 
 SHADER = (ROOT / "shaders/square.comp").read_text()
 VERSION = succeed([*program("vksquare"), "--version"]).out.split()[1]
@@ -62,6 +62,32 @@ class ThreeFiles(ProjectTest):
                  "-lvulkan"], cwd=walk)
         for name in ["walk", "walk++"]:
             self.assertEqual(succeed([walk / name]).out, "16 9 144\n")
+
+    def test_two_pasted_copies_run_their_own_shaders(self):
+        walk = (ROOT / "src/main.c").read_text().partition("// The command line")[0]
+        names = {"squares": "numbers[i]", "doubles": "2"}
+        for name, factor in names.items():
+            folder = self.folder / name
+            folder.mkdir()
+            (folder / "square.comp").write_text(SHADER.replace("* numbers[i]", f"* {factor}"))
+            (folder / "walk.c").write_text(walk + f"""
+                void {name}(void) {{
+                    int32_t numbers[] = {{-4, 3, 12}}, results[3];
+                    square(3, numbers, results);
+                    printf("%d %d %d\\n", results[0], results[1], results[2]);
+                }}""")
+            succeed([cache("VKSQUARE_GLSLANG"), "-V", "--vn", "square_spirv", "-o", "square.spv.h",
+                     "square.comp"], cwd=folder)
+            for compiler, exported in [("c++ -std=c++20 -xc++", f"{name}()"), ("cc", name)]:
+                succeed([*compiler.split(), "-I.", "-fPIC", "-c", "walk.c"], cwd=folder)
+                self.assertEqual(exports(folder / "walk.o"), {exported})
+            succeed(["cc", "-shared", "walk.o", "-o", "walk.so", "-lvulkan"], cwd=folder)
+        (self.folder / "both.c").write_text(
+            "void squares(void), doubles(void); int main(void) { squares(); doubles(); }")
+        for kind in ["o", "so"]:
+            succeed(["cc", "both.c", *(f"{name}/walk.{kind}" for name in names), "-o", "both", "-lvulkan"],
+                    cwd=self.folder)
+            self.assertEqual(succeed(["./both"], cwd=self.folder).out, "16 9 144\n-8 6 24\n")
 
     def test_the_cmake_lines_in_a_project_of_ones_own(self):
         self.copy_three_files()

@@ -1,15 +1,16 @@
 """The library's routes in docs/reuse.md, as they are printed, and the examples once copied out."""
 
-import re
 import shutil
 
-from harness import BUILD, ROOT, succeed
+from harness import ROOT, succeed
 from embed.project import LibraryTest, from_the_manual
+from exercises import ExerciseTest
+from projects import exports
 
 MATCH = "1000000 results match the CPU\n"
 
 
-class Recipes(LibraryTest):
+class Recipes(LibraryTest, ExerciseTest):
     def test_by_copying(self):
         self.copy_vksquare(self.source)
         self.assertIn(MATCH, self.shell(from_the_manual("reuse.md", "sh", "cp -R src/vksquare")).out)
@@ -17,11 +18,10 @@ class Recipes(LibraryTest):
     def test_with_only_glslang_and_cc(self):
         shutil.copytree(ROOT / "examples/saxpy", self.source)
         self.copy_library()
-        text, count = re.subn("const GpuShader .*", from_the_manual("reuse.md", "c", "GpuShader"),
-                              (self.source / "saxpy.c").read_text())
-        self.assertEqual(count, 1)
-        self.write({"saxpy.c": text})
+        self.apply(from_the_manual("reuse.md", "diff", "GpuShader"))
         self.assertIn(MATCH, self.shell(from_the_manual("reuse.md", "sh", "--vn saxpy_spirv")).out)
+        self.shell("cc -c saxpy.c")
+        self.assertEqual(exports(self.source / "saxpy.o"), {"main"})
 
     def test_by_fetch_content(self):
         origin = self.folder / "origin"
@@ -50,8 +50,7 @@ class Recipes(LibraryTest):
 
     def test_each_example_builds_once_it_is_copied_out(self):
         """One project holds them all, which saves CMake from looking for the compiler each time."""
-        names = [file.parent.name for file in ROOT.glob("examples/*/CMakeLists.txt")
-                 if (BUILD / "examples" / file.parent.name).exists()]  # the build may have left out hlsl
+        names = [file.parent.name for file in ROOT.glob("examples/*/CMakeLists.txt")]
         self.assertGreater(len(names), 8)
         for name in names:
             shutil.copytree(ROOT / "examples" / name, self.source / name)
@@ -60,3 +59,6 @@ class Recipes(LibraryTest):
                                       + "".join(f"add_subdirectory({name})\n" for name in names)})
         self.configure("-GNinja")
         self.make()
+        for name in names:  # C++ also shares the inline functions of its own library
+            [built] = (self.build / name).glob("CMakeFiles/*.dir/*.o")
+            self.assertEqual({word for word in exports(built) if "std::" not in word}, {"main"}, name)

@@ -17,7 +17,6 @@ static VkResult create_on_loader(const VkInstanceCreateInfo *info,
 }
 
 #define vkCreateInstance create_on_loader
-#define square_spirv walk_spirv // engine.c has the array too, and glslang does not make it static
 #define main demo_main
 #include "main.c"
 #undef main

@@ -9,6 +9,7 @@ import unittest
 from pathlib import Path
 
 from harness import ALARM, BUILD, DEMO, PROFILES, ROOT, WINE, cache, program, run, succeed
+from projects import exports
 
 MAIN = (ROOT / "src/main.c").read_text()
 NO_DRIVER = "/nonexistent/icd.json"
@@ -146,6 +147,10 @@ class Validation(unittest.TestCase):
 
 
 class Strict(unittest.TestCase):
+    def test_the_lines_for_an_engine_export_nothing(self):
+        [built] = (BUILD / "tests/demo").rglob("engine.c.o")
+        self.assertEqual({name for name in exports(built) if "asan" not in name}, {"square_part"})
+
     def check(self, profile):
         check_squares([3, 4, 5], profile=f"{profile},guard")
         return check_squares(random_numbers(1001), profile=f"{profile},guard")
