@@ -1,6 +1,6 @@
 #version 450
 
-layout(local_size_x_id = 0) in;
+layout(local_size_x = 128, local_size_x_id = 0) in;
 layout(binding = 0) readonly buffer Values { uint values[]; };
 layout(binding = 1) buffer Bins { uint bins[256]; };
 

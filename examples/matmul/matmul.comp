@@ -1,7 +1,7 @@
 #version 450
 
 // c = a * b for n x n matrices stored by rows. One invocation sums one element of c.
-layout(local_size_x_id = 0) in;
+layout(local_size_x = 128, local_size_x_id = 0) in;
 layout(binding = 0) readonly buffer A { float a[]; };
 layout(binding = 1) readonly buffer B { float b[]; };
 layout(binding = 2) writeonly buffer C { float c[]; };

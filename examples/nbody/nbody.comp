@@ -8,7 +8,7 @@ struct Body {
     float unused;
 };
 
-layout(local_size_x_id = 0) in;
+layout(local_size_x = 128, local_size_x_id = 0) in;
 layout(constant_id = 1) const float SOFTENING = 0; // keeps the pull of a close body finite
 layout(binding = 0) readonly buffer Before { Body before[]; };
 layout(binding = 1) writeonly buffer After { Body after[]; };

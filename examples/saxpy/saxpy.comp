@@ -1,6 +1,6 @@
 #version 450
 
-layout(local_size_x_id = 0) in; // the host sets the workgroup's size, which is 128 by default
+layout(local_size_x = 128, local_size_x_id = 0) in; // 128 invocations, unless constant 0 is given
 layout(binding = 0) readonly buffer X { float x[]; };
 layout(binding = 1) buffer Y { float y[]; };
 layout(push_constant) uniform Push { float a; };

@@ -1,6 +1,6 @@
 #version 450
 
-layout(local_size_x_id = 0) in;
+layout(local_size_x = 128, local_size_x_id = 0) in;
 layout(binding = 0) buffer U { float u[]; };
 layout(binding = 1) readonly buffer V { float v[]; };
 layout(push_constant) uniform Factors { float a, b; };

@@ -4,7 +4,7 @@
 #endif
 
 // Each workgroup adds up its share of the numbers. The workgroup's size must be a power of two.
-layout(local_size_x_id = 0) in;
+layout(local_size_x = 128, local_size_x_id = 0) in;
 layout(binding = 0) readonly buffer Numbers { uvec4 numbers[]; };
 layout(binding = 1) writeonly buffer Sums { uint sums[]; };
 

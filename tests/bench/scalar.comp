@@ -1,7 +1,7 @@
 #version 450
 
 // The plainest shader: one int per invocation.
-layout(local_size_x_id = 0) in;
+layout(local_size_x = 128, local_size_x_id = 0) in;
 layout(binding = 0) readonly buffer Input { int numbers[]; };
 layout(binding = 1) writeonly buffer Output { int squares[]; };
 layout(push_constant) uniform Push { uint count; };
