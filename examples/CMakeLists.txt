@@ -26,13 +26,14 @@ add_example(solve solve.c multiply.comp dot.comp combine.comp)
 add_example(nbody nbody.c nbody.comp)
 target_link_libraries(nbody PRIVATE $<$<BOOL:${UNIX}>:m>)
 
-# The last two need a glslang that has HLSL, and a C++ compiler.
-execute_process(COMMAND "${VKSQUARE_GLSLANG}" -V -D -S comp -e Main -o hlsl-probe.spv
-                        "${CMAKE_CURRENT_SOURCE_DIR}/hlsl/square.hlsl"
+# The last two need a glslang that has HLSL, and a C++ compiler. The probe is not the example itself,
+# or a mistake in that would be blamed on glslang.
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/probe.hlsl" "[numthreads(1, 1, 1)] void main() {}\n")
+execute_process(COMMAND "${VKSQUARE_GLSLANG}" -V -D -S comp -e main -o probe.spv probe.hlsl
                 WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
                 RESULT_VARIABLE lacks_hlsl OUTPUT_QUIET ERROR_QUIET)
 if(lacks_hlsl)
-  message(STATUS "Leaving out the hlsl example: this glslang does not compile it")
+  message(STATUS "Leaving out the hlsl example: this glslang has no HLSL")
 else()
   add_example(hlsl main.c)
   vksquare_add_shader(hlsl hlsl/square.hlsl ENTRY_POINT Main)

@@ -18,6 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("VKSQUARE_BUILD", ROOT / "build")).resolve()
 WINE = "VKSQUARE_WINE" in os.environ
+CURRENT_STACK = "VKSQUARE_LIBRARY_PATH" in os.environ
 HARDWARE = ["nvidia", "amd", "phone", "apple", "pi", "type-bits"]  # the strict device's memory tables
 # Each of those with some of the other words, so that words which touch different things share a run.
 PROFILES = [f"{hardware},{others}" for hardware, others in zip(HARDWARE, [

@@ -4,6 +4,7 @@ VKSQUARE_CMAKE  the cmake to test, if not the one on PATH
 """
 
 import os
+import re
 import shlex
 import shutil
 import tempfile
@@ -31,9 +32,9 @@ def compile_c(output, *arguments):
 
 
 def exports(object_file):
-    """The names that it defines for the rest of a program."""
+    """The names that it defines for the rest of a program, except weak ones, which C++'s library brings."""
     listed = succeed(["nm", "--extern-only", "--defined-only", "--demangle", object_file]).out
-    return {line.split(maxsplit=2)[2] for line in listed.splitlines()}
+    return set(re.findall(r"(?m)^\w+ [^VW] (.*)", listed))
 
 
 class ProjectTest(unittest.TestCase):

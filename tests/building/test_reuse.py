@@ -59,6 +59,6 @@ class Recipes(LibraryTest, ExerciseTest):
                                       + "".join(f"add_subdirectory({name})\n" for name in names)})
         self.configure("-GNinja")
         self.make()
-        for name in names:  # C++ also shares the inline functions of its own library
+        for name in names:
             [built] = (self.build / name).glob("CMakeFiles/*.dir/*.o")
-            self.assertEqual({word for word in exports(built) if "std::" not in word}, {"main"}, name)
+            self.assertEqual(exports(built), {"main"}, name)

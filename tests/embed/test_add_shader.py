@@ -141,8 +141,7 @@ class Script(LibraryTest):
 
     def test_an_hlsl_function_that_is_not_there(self):
         text = "[numthreads(1, 1, 1)] void Main() {}"
-        if "HLSL" in self.embed("k.hlsl", text, entry_point="Main").err:
-            self.skipTest("this glslang was built without HLSL")
+        self.assertEqual(self.embed("k.hlsl", text, entry_point="Main").code, 0)
         self.assertIn("k.hlsl has no function Other", self.embed("k.hlsl", text, entry_point="Other").err)
 
     def test_without_glslang_it_says_what_to_do(self):

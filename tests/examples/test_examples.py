@@ -5,16 +5,13 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import program, run
+from harness import ROOT, WINE, program, run
 
-EXAMPLES = ["saxpy", "matmul", "mandelbrot", "sum", "histogram", "scan", "heat", "nbody", "solve"]
+# The tests need a glslang with HLSL, and a C++ compiler. Only the build for Wine has none of the latter.
+EXAMPLES = sorted({file.parent.name for file in ROOT.glob("examples/*/CMakeLists.txt")}
+                  - ({"cpp"} if WINE else set()))
 PICTURES = {"mandelbrot": (600, 450), "heat": (150, 150)}
 GUARD_OFF = r"strict: note: .*the guard is off.*GPU-assisted validation\n"
-
-
-def built_examples():
-    """The build leaves out hlsl and cpp where it has no compiler for them."""
-    return [*EXAMPLES, *(name for name in ["hlsl", "cpp"] if Path(program(f"examples/{name}")[-1]).exists())]
 
 
 class ExampleTest(unittest.TestCase):
@@ -36,7 +33,7 @@ class ExampleTest(unittest.TestCase):
 
 class AnyDriver(ExampleTest):
     def test_each(self):
-        for name in built_examples():
+        for name in EXAMPLES:
             self.check(name)
         for name, (width, height) in PICTURES.items():
             header, _, pixels = (self.folder / f"{name}.ppm").read_bytes().partition(b"\n")
@@ -59,7 +56,7 @@ class AnyDriver(ExampleTest):
 class Strict(ExampleTest):
     def test_the_least_that_a_device_may_offer(self):
         """Its memory is not coherent, either. The library's own tests try the other profiles."""
-        for name in built_examples():
+        for name in EXAMPLES:
             self.check(name, profile="phone,minimum-limits,no-features,no-timestamps,vulkan=1.1,guard")
 
     def test_the_guard_says_when_it_cannot_watch(self):
@@ -79,7 +76,7 @@ class Strict(ExampleTest):
 
     def test_a_failure_in_connecting_a_kernel_an_array_a_launch_or_a_wait(self):
         calls = ["vkCreateDevice", "vkCreateComputePipelines", "vkAllocateMemory", "vkAllocateDescriptorSets"]
-        for name in built_examples():
+        for name in EXAMPLES:
             for profile in [*(f"fail={call}" for call in calls), "lose=1"]:
                 result = self.run_example(name, profile=profile, validate=False)
                 self.assertEqual((result.code, result.out), (1, "failed\n"), f"{name} {profile}")

@@ -7,11 +7,12 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import cache, program, run, succeed
+from harness import CURRENT_STACK, cache, program, run, succeed
 from spirv.case import Case, compile_all, constant
 from spirv.catalogue import ALL, NINE, OPENCL, opencl_with, tile
 
-RARE_FEATURES = {"float_maximum", "double_add"}  # which not every lavapipe has
+# What lavapipe lacks. The library says so, and could be wrong, so the current stack must run the second.
+RARE_FEATURES = {"double_add"} if CURRENT_STACK else {"double_add", "float_maximum"}
 DAMAGED = "it is (cut short, or damaged|not a SPIR-V module)"
 OPCODES = {"EntryPoint": 15, "ExecutionMode": 16, "Capability": 17, "TypeVoid": 19, "TypeInt": 21,
            "TypeArray": 28, "TypeStruct": 30, "TypePointer": 32, "TypeFunction": 33, "SpecConstant": 50,

@@ -8,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BUILD, PROFILES, ROOT, program, succeed
+from harness import BUILD, CURRENT_STACK, PROFILES, ROOT, program, succeed
 
 ORDER = ["in_order", "host_writes_again", "untouched_array_keeps_its_writes", "free_in_use"]
 TRANSFERS = ["small_writes_cost_no_wait", "large_transfers", "slices_of_host_arrays",
@@ -50,7 +50,7 @@ class AnyDriver(unittest.TestCase):
                     for sizes in copies for i, size in enumerate(sizes)]
         self.assertEqual(run_case("regions_of_large_copies").out.splitlines(), expected)
 
-    @unittest.skipUnless(ON_A_GPU or "VKSQUARE_LIBRARY_PATH" in os.environ,
+    @unittest.skipUnless(ON_A_GPU or CURRENT_STACK,
                          "it takes 4 GiB, so of the stacks on a CPU only tests/stacks/current runs it")
     def test_a_copy_of_2_gib(self):
         self.assertEqual(messages("copy_of_2_gib"), [])

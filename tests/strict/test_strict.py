@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import ROOT, program, run
+from harness import CURRENT_STACK, ROOT, program, run
 
 SKIPPED = 77
 
@@ -15,7 +15,7 @@ class StrictDevice(unittest.TestCase):
         # A case that breaks a rule must be noticed by the device. Validation vouches for the rest.
         result = run([*program("strict-cases"), case], profile=profile,
                      validate=validate and not complaints, alarms=bool(complaints))
-        if result.code == SKIPPED:
+        if result.code == SKIPPED and not CURRENT_STACK:  # there it is the strict device that hides it
             self.skipTest("this lavapipe lacks the extension")
         self.assertEqual(result.code, 0, result)
         self.assertEqual(re.findall("strict: error: (.*)", result.err), list(complaints))
