@@ -129,9 +129,22 @@ class Repository(ProjectTest):
         self.make("--target", "saxpy")
         self.assertIn("the CPU", succeed([self.source / "examples/saxpy/saxpy"]).out)
 
+    def test_a_broken_hlsl_example_fails_the_build(self):
+        (self.source / "examples/hlsl/square.hlsl").write_text("not HLSL")
+        self.configure("-DVKSQUARE_BUILD_EXAMPLES=ON")
+        result = self.make("--target", "hlsl", check=False)
+        self.assertIn("glslang could not compile", result.out + result.err)
+
     def test_install_and_package(self):
+        self.check_install_and_package("Unix Makefiles")
+
+    def test_install_and_package_with_several_configurations(self):
+        self.check_install_and_package("Ninja Multi-Config")
+
+    def check_install_and_package(self, generator):
         script = from_the_manual("reuse.md", "sh", "cpack")
-        succeed(["env", f"HOME={self.folder}", "sh", "-euc", script], cwd=self.source)
+        succeed(["env", f"HOME={self.folder}", f"CMAKE_GENERATOR={generator}", "sh", "-euc", script],
+                cwd=self.source)
         with tarfile.open(next(self.source.glob("build/release/*.tar.gz"))) as archive:
             archive.extractall(self.folder / "unpacked")
 

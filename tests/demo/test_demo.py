@@ -14,7 +14,7 @@ from projects import exports
 MAIN = (ROOT / "src/main.c").read_text()
 NO_DRIVER = "/nonexistent/icd.json"
 NO_LAYER = "VK_LOADER_LAYERS_DISABLE=VK_LAYER_KHRONOS_validation"
-OFF = "validation: off. Install vulkan-validationlayers (Debian, Ubuntu) or the Vulkan SDK.\n"
+OFF = "validation: off. The Khronos validation layer is missing, is disabled or will not load.\n"
 IS_RELEASE = cache("CMAKE_BUILD_TYPE") not in ["", "Debug"]
 CHOICES = (r"(validation: .*\n)?"
            r"device: .+ \((\w+ GPU|CPU)\)\n +Vulkan 1\.\d, \d+ bytes of shared memory, queue family \d+\n"
@@ -71,10 +71,25 @@ class AnyDriver(unittest.TestCase):
     def test_space_around_a_number(self):
         check_squares([" 3", "4 ", "-5\r", "\t6 \t\r\n"])
 
+    def square_file(self, text):
+        """By the command that --help gives."""
+        command = re.search(r"For a file, use vksquare (.*?)\. ", vksquare("--help").out)[1]
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "FILE").write_bytes(text.encode())
+            return run(["sh", "-c", f'ulimit -s 8192; "$0" {command}', *program("vksquare")], cwd=folder)
+
     @unittest.skipIf(WINE, "Wine has a loader and files of its own")
     def test_a_file_with_windows_line_ends(self):
-        result = succeed(["xargs", *program("vksquare")], stdin="2\r\n-3 4 \r\n\r\n5\r\n\r\n")
-        self.assertEqual(result.out, "4\n9\n16\n25\n")
+        self.assertEqual(self.square_file("2\r\n-3 4 \r\n\r\n5\r\n\r\n").out, "4\n9\n16\n25\n")
+
+    @unittest.skipIf(WINE, "Wine has a loader and files of its own")
+    def test_a_large_file_gives_all_or_nothing(self):
+        lines = "-46340\r\n" * 100000
+        self.assertTrue(self.square_file(lines).out == f"{46340**2}\n" * 100000)
+        for text, cause in [(f"{lines}# the end\n", '"#" is not an integer'), (3 * lines, "too long")]:
+            result = self.square_file(text)
+            self.assertEqual((result.code > 0, result.out), (True, ""))
+            self.assertIn(cause, result.err)
 
     def test_bad_arguments(self):
         for bad in ["46341", "-46341", "4294967298", "9" * 30, "12,50", "1.0", "1e3", "0x10", "1 2", "3x",
