@@ -52,6 +52,7 @@ add_suite(embed other_builds project)
 add_suite(building run project)
 add_suite(docs docs)
 add_suite(docs exercises project)
+add_suite(docs checks project)
 
 # The longest goes first, so that the others share the second core.
 set_tests_properties(mutation PROPERTIES COST 100)

@@ -67,16 +67,19 @@ class RunScript(ProjectTest):
         self.assertEqual(log.read_text(),
                          "-qq update\ninstall -y --no-install-recommends glslang-tools\n")
 
-    def test_the_layer_is_installed_if_it_can_be_and_is_never_required(self):
+    def test_the_layer_gets_one_try_and_is_never_required(self):
         self.provide("glslang", self.glslang)
         script = self.source / ".scripts/common.sh"
         script.write_text(script.read_text().replace("VkLayer_khronos_validation", "VkLayer_not_there"))
         self.check_demo("'the source/run'")
         self.stand_in("sudo", 'exec "$@"')
         self.stand_in("apt-get", "echo no network; exit 100")
-        result = self.shell("'the source/run'")
-        self.assertEqual((result.code, result.out), (0, DEMO))
-        self.assertIn("Installing with apt-get: vulkan-validationlayers\n", result.err)
+        for setting, tries in [("VK_LAYER_PATH=${VK_LAYER_PATH:-/usr/share/vulkan/explicit_layer.d}", False),
+                               ("VK_LAYER_PATH=", True), ("VK_LAYER_PATH=", False)]:
+            result = self.shell(f"{setting} 'the source/run' --version")
+            self.assertEqual((result.code, result.out[:8]), (0, "vksquare"))
+            self.assertEqual("Installing with apt-get: vulkan-validationlayers\n" in result.err, tries)
+        self.check_demo("'the source/run'")
 
     def test_it_reports_a_planted_mistake(self):
         self.provide("glslang", self.glslang)

@@ -1,7 +1,6 @@
 """Does the exercises on the three files, on lavapipe and on the strict device.
 
-Each `sh` block is run, and each `diff` applied. A `text` is what the program must then print. If it is a
-validation message, a `sh` block before it may say how to run the program.
+Each `sh` block is run, and each `diff` applied. A `text` is what ./run must then print.
 """
 
 import re
@@ -27,16 +26,20 @@ class ThreeFiles(ExerciseTest):
     def demo(self, *arguments, **options):
         return run([self.build / "vksquare", *arguments], cwd=self.source, **options)
 
-    def check_message(self, script, shown):
+    def run_script(self, **options):
+        """The tests set none of the layer's variables here, so only the script's own count."""
+        return self.shell("./run", validate=False, **options)
+
+    def check_message(self, shown):
         """The layers' versions differ in where they break lines."""
-        self.make()
-        printed = self.shell(script, validate=False, alarms=True).out
+        printed = self.run_script(alarms=True).out
         self.assertRegex(printed, "(?s)" + ".*".join(re.escape(part.strip()) for part in shown.split("...")))
         self.assertRegex(printed, r"output: 0 1 (4 9|16 81) ")  # lavapipe forgives both mistakes
 
     def check_output(self, shown):
         self.assertNotIn("warning", self.make().out)
-        for profile in [None, "phone,minimum-limits,guard", "nvidia"]:
+        self.assertEqual(self.run_script().out, shown)
+        for profile in ["phone,minimum-limits,guard", "nvidia"]:
             result = self.demo(profile=profile)
             self.assertEqual((result.code, result.out), (0, shown), result)
             if "picture.ppm" in shown:
@@ -60,18 +63,16 @@ class ThreeFiles(ExerciseTest):
 
     def test_the_tutorial(self):
         blocks = list(steps("tutorial.md"))
-        barriers, last_diff, command = [], "", "build/vksquare"
+        barriers, last_diff = [], ""
         for kind, text in blocks[blocks.index(("start", "afresh")):]:
             if kind == "start":
                 self.shell(self.put_back)
-            elif kind == "sh" and "build/vksquare" in text:
-                command = text
             elif kind == "sh":
                 self.shell(text)
             elif kind == "diff":
                 self.apply(last_diff := text)
             elif kind == "text" and "Validation Error" in text:
-                self.check_message(command, text)
+                self.check_message(text)
             elif kind == "text":
                 self.check_output(text)
                 barriers.append(self.count_needed_barriers() if "record_barrier" in last_diff else None)
@@ -92,6 +93,16 @@ class ThreeFiles(ExerciseTest):
         self.make()
         self.assertNotIn("285", self.demo(profile="phone").out)
 
+    def test_the_examples_workgroups_are_as_large_in_the_demo(self):
+        """The library makes 128 of a size that is left open, where plain Vulkan makes 1."""
+        shaders = [*ROOT.glob("examples/*/*.comp"), *ROOT.glob("tests/bench/*.comp")]
+        for layout in {re.search(r"layout\(local_size.*;", shader.read_text())[0] for shader in shaders}:
+            (self.source / "shaders/square.comp").write_text(f"""#version 450
+                {layout} layout(binding = 1) buffer Output {{ uint sizes[]; }};
+                void main() {{ sizes[0] = gl_WorkGroupSize.x * gl_WorkGroupSize.y; }}""")
+            self.make()
+            self.assertEqual(self.demo(0).out, "64\n" if "64" in layout else "128\n", layout)
+
     def test_a_uniform_buffer(self):
         self.check_output(self.apply_from_reuse("uniform Settings"))
 
@@ -106,6 +117,5 @@ class ThreeFiles(ExerciseTest):
         self.assertRegex(self.demo(alarms=True).out, "(?s)(?=.*Float64).*AtomicFloat32Add")
         self.apply_from_reuse(".pNext = &atomics")
         self.make()
-        for profile in [None, "apple"]:
-            self.assertEqual(self.demo(profile=profile).out, DEMO)
+        self.assertEqual([self.run_script().out, self.demo(profile="apple").out], [DEMO, DEMO])
         self.assertIn("vkCreateDevice failed", self.demo(profile="no-features", alarms=True).err)
