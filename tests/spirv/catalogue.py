@@ -82,6 +82,9 @@ MIXED = glsl(block(0, "uint x;", "uniform") + block(1, "uint y;", "uniform") + b
 APPEND = "StructuredBuffer<uint> numbers : register(t{}); AppendStructuredBuffer<uint> tens : register(u2);"
 STRIPPED = {"compiler": "glslc -O -fshader-stage=comp"}
 COUNTER = "a counter, such as the hidden one of an HLSL buffer, shares binding 0.*InterlockedAdd"
+HEADER_VIEW = glsl(block(0, "uint count;") + "layout(binding = 0) buffer L { uint skipped; uint list[]; };",
+                   "list[atomicAdd(count, 1)] = 7;", compiler="glslc -O")
+NO_BUFFER = "needs an image, a sampler or a texel buffer, {}.*buffer block.* in HLSL one StructuredBuffer"
 SPARE = "has an array for binding {}, which the shader lacks"
 
 BINDINGS = {
@@ -114,6 +117,13 @@ BINDINGS = {
                                       "1 a8", [1, 7]),
     "nameless_view_of_one_integer": Case(glsl(block(0, "uint first;") + OUT, "first = o[1];",
                                               compiler="glslc -O"), "1 a8", [1, 1]),
+    "nameless_view_of_a_header": Case(HEADER_VIEW, "2 w0 a12", [2, 7, 7]),
+    "two_counters_with_no_names": Case(
+        hlsl("AppendStructuredBuffer<int> a : register(u1), o : register(u2);", "a.Append(7); o.Append(8);",
+             **STRIPPED), "1 a4 a4 a4", COUNTER),
+    "counter_on_a_fixed_block": Case(hlsl("tbuffer T : register(t0) { int k; };"
+                                          "AppendStructuredBuffer<int> o : register(u1);", "o.Append(k);"),
+                                     "1 a4 a4", COUNTER),
     "counter_before_its_buffer": Case(hlsl("RWStructuredBuffer<int> o;", "int n = o.IncrementCounter();"
                                            "o[n] = 7;"), "1 a4", COUNTER),
     "uniform_and_storage": Case(glsl(block(0, "uint x;", "uniform") + OUT, "o[0] = x;"), "1 a4",
@@ -126,7 +136,10 @@ BINDINGS = {
     "binding_1024": Case(glsl(buffer(1024, "o"), "o[0] = 9;"), "1 a4", "needs a binding below 1024 for O"),
     "texture": Case(glsl("layout(binding = 1) uniform usampler2D t;" + OUT +
                          "uint get(usampler2D s) { return texelFetch(s, ivec2(0), 0).x; }", "o[0] = get(t);"),
-                    "1 a4", "needs an image or sampler, t at binding 1"),
+                    "1 a4", NO_BUFFER.format("t at binding 1")),
+    "typed_buffer": Case(hlsl("RWBuffer<int> o : register(u0);", "o[0] = 9;"), "1 a4", NO_BUFFER.format("o")),
+    "texel_buffer": Case(glsl("layout(binding = 0, r32ui) uniform uimageBuffer o;",
+                              "imageStore(o, 0, uvec4(9));"), "1 a4", NO_BUFFER.format("o")),
     "array_of_buffers": Case(glsl("layout(binding = 0) buffer A { uint a[]; } many[2];", "many[1].a[0] = 1;"),
                              "1 a4", "needs an array of buffers, many at binding 0"),
     "unused_array_of_buffers": Case(
@@ -155,7 +168,8 @@ def entries(declaration, entry, layout="std430"):
 
 
 VEC3 = entries("", "vec3")
-PADDED = "binding 0 has {} bytes, but the shader's entries take {} bytes each, from byte {} on.*padding"
+RAGGED = "binding 0 has {} bytes, but the shader's entries take {} bytes each, from byte {} on.*whole number"
+PADDED = RAGGED + " of them, with the padding"
 HEADED = glsl(block(0, "uint n; vec3 a[];"), "n = a.length();")
 LAMPS = glsl(size("local_size_x = 128") + buffer(0, "lamps", "vec3") + buffer(1, "o"),
              "float light = 0; for (int k = 0; k < lamps.length(); k++) light += lamps[k].z;"
@@ -175,7 +189,9 @@ SIZES = {
     "packed_members": Case(entries("struct S { vec3 p, v; };", "S"), "3 a72 a4", PADDED.format(72, 32, 0)),
     "filled_vec3": Case(entries("struct S { vec3 p; float m; };", "S"), "4 a48 a4", [3]),
     "row_major_entries": Case(entries("", "mat2x3", "row_major"), "2 a48 a4", [2]),
-    "part_of_an_entry": Case(entries("struct S { uint v[5]; };", "S"), "1 a36 a4", PADDED.format(36, 20, 0)),
+    "part_of_an_entry": Case(entries("struct S { uint v[5]; };", "S"), "1 a36 a4",
+                             RAGGED.format(36, 20, 0) + " of them$"),
+    "part_of_a_word": Case(NINE, "1 a5", RAGGED.format(5, 4, 0) + " of them$"),
     "packed_uniform_array": Case(glsl(block(0, "uint a[4];", "uniform") + buffer(1, "o"), "o[0] = a[1];"),
                                  "1 a16 a4", "binding 0 has 16 bytes, but its block takes 52"),
     "packed_uniform_mat3": Case(glsl(block(0, "mat3 m;", "uniform") + buffer(1, "o"), "o[0] = uint(m[1].y);"),
@@ -331,6 +347,7 @@ BY_WIDTH = "o[gl_WorkGroupID.x * WIDTH + gl_LocalInvocationID.x] = 7;"
 TWO_DEFAULTS = counted(constant(1, "uint WIDTH = 4") + size("local_size_x = 2, local_size_x_id = 1"),
                        BY_WIDTH)
 WIDE_KERNEL = counted(size("local_size_x = 8"))
+NO_SIZE = "sizes the workgroup, but has a default that no size can have. Give it a value"
 TWO_SIZES = "its kernels have two workgroup sizes.*separate modules"
 BIG_TILE = "shared uint t[100000];"
 
@@ -339,6 +356,12 @@ def both_sizes(number, default, axis="x", own="", **more):
     """Gives the constant and the workgroup's side, which have one id."""
     return counted(constant(number, f"int K = {default}") + size(f"{own} local_size_{axis}_id = {number}"),
                    f"o[0] = K; o[1] = gl_WorkGroupSize.{axis};", **more)
+
+
+def cube(axes, **more):
+    """One constant is the side along each of these axes."""
+    return counted(size(", ".join(f"local_size_{axis}_id = 0" for axis in axes)) + constant(0, "uint S = 4"),
+                   "atomicAdd(o[0], 1); o[1] = S;", **more)
 
 
 def linked(other, first=WIDE_KERNEL):
@@ -355,6 +378,7 @@ WORKGROUPS = {
     "size_given": Case(counted(OPEN), "7 a4 c0=5", [10]),
     "size_of_zero": Case(counted(OPEN), "1 a4 c0=0", "at least 1 invocation along each axis"),
     "size_with_a_default": Case(counted(size("local_size_x = 4, local_size_x_id = 0")), "1 a4", [4]),
+    "stated_size_of_1": Case(counted(size("local_size_x = 1, local_size_x_id = 0")), "1 a4", [128]),
     "other_size_id": Case(counted(size("local_size_x_id = 5")), "3 a4", [3]),
     "open_y": Case(counted(size("local_size_x_id = 0, local_size_y_id = 1")), "1 a4 c0=3 c1=2", [6]),
     "fixed_y": Case(counted(size("local_size_x_id = 0, local_size_y = 4")), "1 a4", [4]),
@@ -374,11 +398,18 @@ WORKGROUPS = {
        for name, more in COMPILERS.items()},
     **{f"one_beside_a_stated_size_{name}": Case(both_sizes(0, 1, own="local_size_x = 4,", **more), "1 a8",
                                                 "different defaults") for name, more in COMPILERS.items()},
-    **{f"default_of_{default}": Case(both_sizes(0, default), "1 a8", [128, 128]) for default in [0, -1]},
+    **{f"default_of_{default}_{number}_{name}": Case(both_sizes(number, default, **more), "1 a8", NO_SIZE)
+       for number, default in [(0, 0), (0, -1), (1, 0)] for name, more in COMPILERS.items()},
+    "default_of_0_beside_a_stated_size": Case(both_sizes(0, 0, own="local_size_x = 4,"), "1 a8", NO_SIZE),
+    "default_of_0_and_a_value": Case(both_sizes(0, 0), "1 a8 c0=32", [32, 32]),
+    "default_of_false": Case(counted(constant(1, "bool B = false") + size("local_size_x_id = 1"),
+                                     "o[0] = uint(B);"), "1 a4", NO_SIZE),
     "own_default_and_a_value": Case(both_sizes(0, 64), "1 a8 c0=32", [32, 32]),
     "own_default_along_y_only": Case(
         counted(constant(1, "uint H = 4") + size("local_size_x_id = 0, local_size_y_id = 1")), "1 a4", [4]),
     "one_id_for_two_axes": Case(counted(size("local_size_x_id = 0, local_size_y_id = 0")), "1 a4", [1]),
+    **{f"tile_of_{axes}_{name}": Case(cube(axes, **more), "1 w0 a8", [4 ** len(axes), 4])
+       for axes in ["xy", "yz", "xyz"] for name, more in COMPILERS.items()},
     "size_with_a_default_in_1_6": Case(counted(size("local_size_x = 4, local_size_x_id = 0"),
                                                "o[0] = gl_WorkGroupSize.x;", target="vulkan1.3"),
                                        "1 a4", [4]),

@@ -8,8 +8,8 @@ import unittest
 from pathlib import Path
 
 from harness import CURRENT_STACK, cache, program, run, succeed
-from spirv.case import Case, compile_all, constant
-from spirv.catalogue import ALL, NINE, OPENCL, opencl_with, tile
+from spirv.case import Case, compile_all, constant, glsl, push
+from spirv.catalogue import ALL, NINE, OPENCL, OUT, opencl_with, tile
 
 # What lavapipe lacks. The library says so, and could be wrong, so the current stack must run the second.
 RARE_FEATURES = {"double_add"} if CURRENT_STACK else {"double_add", "float_maximum"}
@@ -96,6 +96,17 @@ class Catalogue(unittest.TestCase):
         answers = run_cases(["listed_get_nothing", "unused_declarations"], profile="vulkan=1.2")
         self.assertEqual(list(answers.values()), ["uses --w-, binds 4, pushes 128\ngives 9\n",
                                                   "uses w-------, binds 1, pushes 0\ngives 9\n"])
+
+    def test_a_push_block_over_128_bytes(self):
+        """It goes in two pieces, and the second is not whole. Only a current lavapipe allows so many."""
+        source = glsl(OUT + push("uint k[50];"), "o[i] = k[i];")
+        source.compile(cache("VKSQUARE_GLSLANG"), FOLDER / "long_push.spv")
+        words = [f"{1000 + n}" for n in range(50)]
+        [answer] = run_lines([f"long_push.spv 50 a200 p{' p'.join(words)}"])
+        if CURRENT_STACK:
+            self.assertEqual(answer, f"uses w, binds 1, pushes 200\ngives {' '.join(words)}\n")
+        else:
+            self.assertRegex(answer, f"maxPushConstantsSize is 128, but 200|gives {' '.join(words)}\n")
 
     def test_nvidia_gets_every_buffer_of_a_module_with_variable_pointers(self):
         for name, vendor, bound in [("second_kernel", 0x10DE, 3), ("second_kernel", 0x1002, 2),

@@ -26,38 +26,38 @@ static inline uint64_t vkspv_operate(uint32_t opcode, uint32_t bits, const uint6
     const int64_t rest = y == 0 || y == -1 ? 0 : x % y;
     const bool signs_differ = rest != 0 && (rest < 0) != (y < 0);
     switch (opcode) {
-    case VKSPV_OP_UNSIGNED_CONVERT: return a;
-    case VKSPV_OP_SIGNED_CONVERT: return (uint64_t)x;
-    case VKSPV_OP_NEGATE: return 0U - a;
-    case VKSPV_OP_ADD: return a + b;
-    case VKSPV_OP_SUBTRACT: return a - b;
-    case VKSPV_OP_MULTIPLY: return a * b;
-    case VKSPV_OP_UNSIGNED_DIVIDE: return b ? a / b : 0;
-    case VKSPV_OP_SIGNED_DIVIDE: return y == -1 ? 0U - a : (uint64_t)(y ? x / y : 0);
-    case VKSPV_OP_UNSIGNED_MODULO: return b ? a % b : 0;
-    case VKSPV_OP_SIGNED_REMAINDER: return (uint64_t)rest;
-    case VKSPV_OP_SIGNED_MODULO: return (uint64_t)(signs_differ ? rest + y : rest);
+    case VKSPV_OP_U_CONVERT: return a;
+    case VKSPV_OP_S_CONVERT: return (uint64_t)x;
+    case VKSPV_OP_S_NEGATE: return 0U - a;
+    case VKSPV_OP_I_ADD: return a + b;
+    case VKSPV_OP_I_SUB: return a - b;
+    case VKSPV_OP_I_MUL: return a * b;
+    case VKSPV_OP_U_DIV: return b ? a / b : 0;
+    case VKSPV_OP_S_DIV: return y == -1 ? 0U - a : (uint64_t)(y ? x / y : 0);
+    case VKSPV_OP_U_MOD: return b ? a % b : 0;
+    case VKSPV_OP_S_REM: return (uint64_t)rest;
+    case VKSPV_OP_S_MOD: return (uint64_t)(signs_differ ? rest + y : rest);
     case VKSPV_OP_LOGICAL_EQUAL: return a == b;
     case VKSPV_OP_LOGICAL_NOT_EQUAL: return a != b;
     case VKSPV_OP_LOGICAL_OR: return a || b;
     case VKSPV_OP_LOGICAL_AND: return a && b;
     case VKSPV_OP_LOGICAL_NOT: return !a;
     case VKSPV_OP_SELECT: return a ? b : operands[2];
-    case VKSPV_OP_EQUAL: return a == b;
-    case VKSPV_OP_NOT_EQUAL: return a != b;
-    case VKSPV_OP_UNSIGNED_GREATER_THAN: return a > b;
-    case VKSPV_OP_SIGNED_GREATER_THAN: return x > y;
-    case VKSPV_OP_UNSIGNED_GREATER_OR_EQUAL: return a >= b;
-    case VKSPV_OP_SIGNED_GREATER_OR_EQUAL: return x >= y;
-    case VKSPV_OP_UNSIGNED_LESS_THAN: return a < b;
-    case VKSPV_OP_SIGNED_LESS_THAN: return x < y;
-    case VKSPV_OP_UNSIGNED_LESS_OR_EQUAL: return a <= b;
-    case VKSPV_OP_SIGNED_LESS_OR_EQUAL: return x <= y;
+    case VKSPV_OP_I_EQUAL: return a == b;
+    case VKSPV_OP_I_NOT_EQUAL: return a != b;
+    case VKSPV_OP_U_GREATER_THAN: return a > b;
+    case VKSPV_OP_S_GREATER_THAN: return x > y;
+    case VKSPV_OP_U_GREATER_THAN_EQUAL: return a >= b;
+    case VKSPV_OP_S_GREATER_THAN_EQUAL: return x >= y;
+    case VKSPV_OP_U_LESS_THAN: return a < b;
+    case VKSPV_OP_S_LESS_THAN: return x < y;
+    case VKSPV_OP_U_LESS_THAN_EQUAL: return a <= b;
+    case VKSPV_OP_S_LESS_THAN_EQUAL: return x <= y;
     case VKSPV_OP_SHIFT_RIGHT_LOGICAL: return a >> (b & 63);
     case VKSPV_OP_SHIFT_RIGHT_ARITHMETIC: return (uint64_t)(x >> (b & 63));
     case VKSPV_OP_SHIFT_LEFT_LOGICAL: return a << (b & 63);
     case VKSPV_OP_BITWISE_OR: return a | b;
-    case VKSPV_OP_BITWISE_EXCLUSIVE_OR: return a ^ b;
+    case VKSPV_OP_BITWISE_XOR: return a ^ b;
     case VKSPV_OP_BITWISE_AND: return a & b;
     case VKSPV_OP_NOT: return ~a;
     default: *is_known = false; return 0;
@@ -80,7 +80,7 @@ static inline void vkspv_read_operation(VkspvModule *module, VkspvId *result) {
     VkspvOp op = result->op;
     uint32_t opcode = vkspv_word(op, 3);
     const VkspvId *a = vkspv_id(module, op, 4), *b = vkspv_id(module, op, 5);
-    if (opcode == VKSPV_OP_UNSIGNED_CONVERT && module->minor_version < 4 && a->origin)
+    if (opcode == VKSPV_OP_U_CONVERT && module->minor_version < 4 && a->origin)
         vkspv_note(module->need,
                    "SPIR-V 1.4, to change the width of constant %u, which is unsigned. Declare it "
                    "in the new width, or compile with --target-env vulkan1.2",

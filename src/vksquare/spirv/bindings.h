@@ -7,6 +7,7 @@ enum { VKSPV_MAX_BINDINGS = 1024 };
 typedef struct VkspvView {
     uint64_t head;
     uint32_t stride;
+    bool is_padded; // at the end of each entry
     const struct VkspvView *next;
 } VkspvView;
 
@@ -18,6 +19,7 @@ typedef struct VkspvBinding {
     bool is_in_layout;       // touched, or only listed
     bool is_uniform, is_written;
     bool has_counter; // the hidden one of an HLSL buffer
+    uint32_t claims;  // how many views, that one included, want its bytes for themselves
 } VkspvBinding;
 
 // All that a kernel keeps of its shader.
@@ -64,7 +66,7 @@ static inline bool vkspv_has_slot(const VkspvId *id) {
 // What it is, if it is not a single buffer. Or else NULL.
 static inline const char *vkspv_other_resource(const VkspvId *type) {
     if (vkspv_is_among(type->innermost, VKSPV_OP_TYPE_IMAGE, VKSPV_OP_TYPE_SAMPLED_IMAGE))
-        return "an image or sampler";
+        return "an image, a sampler or a texel buffer";
     if (vkspv_is_array(type))
         return "an array of buffers";
     return vkspv_is_op(type, VKSPV_OP_TYPE_STRUCT) ? NULL : "a resource that is not a buffer";
@@ -85,7 +87,9 @@ static inline bool vkspv_can_bind(VkspvModule *module, const VkspvId *variable) 
                           "descriptor set %u, for %s: only set 0 is bound, so move it there",
                           variable->set, name);
     if (other)
-        return vkspv_note(module->need, "%s, %s: only single buffers are bound, so use those",
+        return vkspv_note(module->need,
+                          "%s, %s: give each binding one buffer block, or in HLSL one "
+                          "StructuredBuffer or RWStructuredBuffer",
                           other, name);
     if (variable->binding >= VKSPV_MAX_BINDINGS)
         return vkspv_note(module->need, "a binding below %d for %s: number the bindings from 0",
@@ -94,12 +98,13 @@ static inline bool vkspv_can_bind(VkspvModule *module, const VkspvId *variable) 
 }
 
 // Only a block's last member may be an array with no length.
-static inline VkspvView vkspv_view(const VkspvId *block) {
-    VkspvView view = {block->extent, 0, NULL};
+static inline VkspvView vkspv_view(const VkspvModule *module, const VkspvId *block) {
+    VkspvView view = {block->extent, 0, false, NULL};
     const VkspvMember *last = block->member_count ? &block->members[block->member_count - 1] : NULL;
     if (last && vkspv_is_op(last->type, VKSPV_OP_TYPE_RUNTIME_ARRAY)) {
         view.head = last->offset;
         view.stride = last->type->array_stride;
+        view.is_padded = vkspv_id(module, last->type->op, 2)->extent < view.stride;
     }
     return view;
 }
@@ -127,16 +132,19 @@ static inline void vkspv_add_buffer(VkspvModule *module, VkspvInterface *shader,
         return;
 
     VkspvView *view = &shader->views[shader->view_count++];
-    *view = vkspv_view(vkspv_sized_type(module, variable));
+    *view = vkspv_view(module, vkspv_sized_type(module, variable));
     view->next = binding->views;
     binding->views = view;
     binding->is_written |= variable->is_written;
     if (view->head > binding->least_size)
         binding->least_size = view->head;
 
-    binding->has_counter |= vkspv_is_counter(module, variable);
+    // Without names, a counter may be just a view of a header, unless entries start at byte 0.
+    bool is_counter = vkspv_is_counter(module, variable);
+    binding->has_counter |= is_counter;
+    binding->claims += is_counter || view->head == 0 || variable->name ? 1 : 0;
     shader->has_shared_binding |= view->next != NULL;
-    if (view->next && binding->has_counter)
+    if (binding->has_counter && binding->claims > 1)
         vkspv_note(
             module->problem,
             "a counter, such as the hidden one of an HLSL buffer, shares binding %u with a "

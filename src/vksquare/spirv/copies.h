@@ -17,7 +17,7 @@ static inline const VkspvId *vkspv_open_length(const VkspvModule *module, const 
 // block has a stride, and a local one has none. An OpFunctionEnd is still to come after `op`.
 static inline void vkspv_count_copy(VkspvModule *module, VkspvOp op) {
     VkspvOp next = vkspv_next(op);
-    if (vkspv_is_among(next, VKSPV_OP_SELECT, VKSPV_OP_NOT_EQUAL))
+    if (vkspv_is_among(next, VKSPV_OP_SELECT, VKSPV_OP_I_NOT_EQUAL))
         next = vkspv_next(next);
     VkspvId *array = vkspv_id(module, op, 3);
     const VkspvId *source = vkspv_type_of(module, array);

@@ -119,7 +119,7 @@ static inline bool vkspv_find_entry(VkspvModule *module, const char *wanted) {
         if (vkspv_opcode(op) != VKSPV_OP_ENTRY_POINT)
             continue;
         module->entry_count++;
-        if (vkspv_word(op, 1) != VKSPV_MODEL_COMPUTE)
+        if (vkspv_word(op, 1) != VKSPV_MODEL_GL_COMPUTE)
             continue;
         size_t used = strlen(names);
         snprintf(names + used, sizeof names - used, "%s%s", count ? ", " : "", vkspv_string(op, 3));

@@ -5,9 +5,9 @@
 // float.
 static inline void vkspv_check_atomic(VkspvModule *module, VkspvOp op) {
     const char *kind = "Atomics";
-    if (vkspv_is_among(op, VKSPV_OP_ATOMIC_FLOAT_MIN, VKSPV_OP_ATOMIC_FLOAT_MAX))
+    if (vkspv_is_among(op, VKSPV_OP_ATOMIC_F_MIN_EXT, VKSPV_OP_ATOMIC_F_MAX_EXT))
         kind = "AtomicMinMax";
-    else if (vkspv_opcode(op) == VKSPV_OP_ATOMIC_FLOAT_ADD)
+    else if (vkspv_opcode(op) == VKSPV_OP_ATOMIC_F_ADD_EXT)
         kind = "AtomicAdd";
     else if (!vkspv_is_among(op, VKSPV_OP_ATOMIC_LOAD, VKSPV_OP_ATOMIC_XOR))
         return;
@@ -26,17 +26,19 @@ static inline void vkspv_check_atomic(VkspvModule *module, VkspvOp op) {
 }
 
 static inline void vkspv_check_subgroup(VkspvModule *module, VkspvOp op) {
-    if (!vkspv_is_among(op, VKSPV_OP_SUBGROUP_ELECT, VKSPV_OP_SUBGROUP_QUAD_SWAP))
+    if (!vkspv_is_among(op, VKSPV_OP_GROUP_NON_UNIFORM_ELECT, VKSPV_OP_GROUP_NON_UNIFORM_QUAD_SWAP))
         return;
     // Most of these give a result of the type that they take, but a comparison does not.
     uint32_t opcode = vkspv_opcode(op);
-    const VkspvId *value = vkspv_id(module, op, opcode == VKSPV_OP_SUBGROUP_ALL_EQUAL ? 4 : 2);
+    const VkspvId *value =
+        vkspv_id(module, op, opcode == VKSPV_OP_GROUP_NON_UNIFORM_ALL_EQUAL ? 4 : 2);
     VkspvOp scalar = vkspv_scalar(module, vkspv_type_of(module, value)->op);
     uint32_t bits = vkspv_bits(module, scalar);
     if (bits < 32 || (bits == 64 && vkspv_opcode(scalar) == VKSPV_OP_TYPE_INT))
         vkspv_require(module, "shaderSubgroupExtendedTypes");
 
-    if ((opcode == VKSPV_OP_SUBGROUP_BROADCAST || opcode == VKSPV_OP_SUBGROUP_QUAD_BROADCAST) &&
+    if ((opcode == VKSPV_OP_GROUP_NON_UNIFORM_BROADCAST ||
+         opcode == VKSPV_OP_GROUP_NON_UNIFORM_QUAD_BROADCAST) &&
         !vkspv_is_constant(vkspv_id(module, op, 5)->op))
         vkspv_note(
             module->need,

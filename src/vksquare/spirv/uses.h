@@ -3,8 +3,8 @@
 
 static inline bool vkspv_is_atomic_change(VkspvOp op) {
     return vkspv_is_among(op, VKSPV_OP_ATOMIC_EXCHANGE, VKSPV_OP_ATOMIC_XOR) ||
-           vkspv_is_among(op, VKSPV_OP_ATOMIC_FLOAT_MIN, VKSPV_OP_ATOMIC_FLOAT_MAX) ||
-           vkspv_opcode(op) == VKSPV_OP_ATOMIC_FLOAT_ADD;
+           vkspv_is_among(op, VKSPV_OP_ATOMIC_F_MIN_EXT, VKSPV_OP_ATOMIC_F_MAX_EXT) ||
+           vkspv_opcode(op) == VKSPV_OP_ATOMIC_F_ADD_EXT;
 }
 
 // An access chain makes a pointer to a part, such as a[i].x, from the pointer in its word 3.
@@ -28,7 +28,7 @@ static inline void vkspv_touch(VkspvModule *module, VkspvOp op, uint32_t index, 
     if (variable) {
         variable->is_used = true;
         variable->is_written |= writes;
-        variable->is_added_to |= vkspv_opcode(op) == VKSPV_OP_ATOMIC_ADD;
+        variable->is_added_to |= vkspv_opcode(op) == VKSPV_OP_ATOMIC_I_ADD;
     }
 }
 

@@ -45,23 +45,25 @@ static inline void vkspv_check_same_size(VkspvModule *module, VkspvOp source, Vk
 
 // `local_size_x_id = 1` declares a constant of its own, even beside a `constant_id = 1`, and its
 // default is 1 unless `local_size_x` says otherwise. Returns the size that the author gave to any
-// constant with this side's id, or 0 if there is none.
-static inline uint64_t vkspv_stated_size(VkspvModule *module, const VkspvId *side) {
+// constant with this id, or 0 if there is none.
+static inline uint64_t vkspv_stated_size(VkspvModule *module, VkspvOp source, uint32_t spec_id) {
     // In SPIR-V 1.6, and in a linked module, glslang's own constant may have a nameless twin.
     bool may_have_twin = module->minor_version >= 6 || module->entry_count > 1;
     uint64_t stated = 0;
     for (const VkspvId *id = module->ids; id < module->locals; id++) {
         uint64_t size = id->lanes[0];
-        bool is_authors = size > 1 || (id != side && (id->name || !may_have_twin));
-        bool is_size = vkspv_is_op(vkspv_type_of(module, id), VKSPV_OP_TYPE_INT) && size > 0 &&
-                       size <= INT32_MAX;
-        if (id->origin != id || id->spec_id != side->spec_id || !is_authors || !is_size)
+        bool is_glslangs = may_have_twin && !id->name;
+        for (uint32_t axis = 0; axis < 3; axis++)
+            is_glslangs |= id == vkspv_id(module, source, 3 + axis);
+        if (id->origin != id || id->spec_id != spec_id || (is_glslangs && size == 1))
             continue;
-        if (stated != 0 && stated != size)
-            vkspv_note(module->problem,
-                       "constant %u sizes the workgroup, and is declared twice, with different "
-                       "defaults. Give it a value, or use gl_WorkGroupSize in place of the second",
-                       side->spec_id);
+        bool is_size = size > 0 && size <= INT32_MAX;
+        if (!is_size || (stated != 0 && stated != size))
+            vkspv_note(
+                module->problem,
+                "constant %u sizes the workgroup, but has %s. Give it a value, or delete its "
+                "constant_id and use gl_WorkGroupSize",
+                spec_id, is_size ? "two different defaults" : "a default that no size can have");
         stated = size;
     }
     return stated;
@@ -79,7 +81,7 @@ static inline void vkspv_choose_workgroup(VkspvModule *module, VkspvSettingList 
         is_left_open &= side.lanes[0] == 1;
         if (!side.has_spec_id || !side.origin || vkspv_find_setting(settings, side.spec_id))
             continue;
-        uint64_t size = vkspv_stated_size(module, side.origin);
+        uint64_t size = vkspv_stated_size(module, source, side.spec_id);
         is_left_open &= size <= 1;
         if (size == 0 && is_left_open && axis == 0 && side.spec_id == 0)
             size = VKSPV_USUAL_WORKGROUP;
