@@ -11,7 +11,7 @@ from harness import ROOT, WINE, program, run
 EXAMPLES = sorted({file.parent.name for file in ROOT.glob("examples/*/CMakeLists.txt")}
                   - ({"cpp"} if WINE else set()))
 PICTURES = {"mandelbrot": (600, 450), "heat": (150, 150)}
-GUARD_OFF = r"strict: note: .*the guard is off.*GPU-assisted validation\n"
+GUARD_OFF = r"strict: note: .*the guard is off from here on\n"
 
 
 class ExampleTest(unittest.TestCase):
@@ -75,9 +75,11 @@ class Strict(ExampleTest):
         self.assertEqual(self.check("solve", profile="no-timestamps"), printed.splitlines(True)[0])
 
     def test_a_failure_in_connecting_a_kernel_an_array_a_launch_or_a_wait(self):
-        calls = ["vkCreateDevice", "vkCreateComputePipelines", "vkAllocateMemory", "vkAllocateDescriptorSets"]
+        # On a GPU, the first pipeline would be the library's own, which it can do without.
+        profiles = ["fail=vkCreateDevice", "fail=vkCreateComputePipelines,devices=cpu",
+                    "nvidia,device-heaps-full", "fail=vkAllocateDescriptorSets", "lose=1"]
         for name in EXAMPLES:
-            for profile in [*(f"fail={call}" for call in calls), "lose=1"]:
+            for profile in profiles:
                 result = self.run_example(name, profile=profile, validate=False)
                 self.assertEqual((result.code, result.out), (1, "failed\n"), f"{name} {profile}")
                 self.assertEqual(len(re.findall("^vksquare: ", result.err, re.M)), 1, result)

@@ -26,7 +26,7 @@ void lower_guard(void) {
     if (!__atomic_exchange_n(&is_guard_lowered, true, __ATOMIC_RELAXED))
         fputs(
             "strict: note: a shader takes an array's length, which the guard would change. So the "
-            "guard is off from here on: look for overruns with GPU-assisted validation\n",
+            "guard is off from here on\n",
             stderr);
 }
 

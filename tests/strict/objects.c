@@ -5,6 +5,7 @@
 #include "strict.h"
 
 static Object *objects;
+static Object *buckets[4093]; // the same objects by their handles, as every command looks some up
 static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 void lock_objects(void) {
@@ -15,12 +16,19 @@ void unlock_objects(void) {
     pthread_mutex_unlock(&mutex);
 }
 
+static Object **find_in_bucket(const void *handle) {
+    Object **link = &buckets[(uintptr_t)handle % COUNT(buckets)];
+    while (*link && (*link)->handle != handle)
+        link = &(*link)->next_in_bucket;
+    return link;
+}
+
 void track(const char *kind, const void *handle, const void *parent, void *data,
            void (*free_data)(void *)) {
     Object *object = allocate(sizeof *object);
     lock_objects();
-    *object = (Object){objects, kind, handle, parent, data, free_data};
-    objects = object;
+    *object = (Object){objects, NULL, kind, handle, parent, data, free_data};
+    objects = *find_in_bucket(handle) = object;
     unlock_objects();
 }
 
@@ -34,6 +42,7 @@ static Object **find(const void *handle) {
 static void drop(Object **link) {
     Object *object = *link;
     *link = object->next;
+    *find_in_bucket(object->handle) = object->next_in_bucket;
     if (object->free_data)
         object->free_data(object->data);
     free(object);
@@ -71,7 +80,7 @@ __attribute__((destructor)) static void report_leaks_at_exit(void) {
 
 void *data_of(const void *handle) {
     lock_objects();
-    const Object *object = *find(handle);
+    const Object *object = *find_in_bucket(handle);
     void *data = object ? object->data : NULL;
     unlock_objects();
     return data;

@@ -13,7 +13,7 @@
 // - A buffer barrier with too short a range, and waiting on the wrong fence or semaphore: any wait
 //   counts for all that has been submitted.
 // - Missing barriers on images: a mapped linear image is readable after any wait.
-// - Out-of-bounds reads. GPU-assisted validation finds those.
+// - Out-of-bounds reads. GPU-assisted validation finds those, unless robustBufferAccess is on.
 // - Going over the limits on uniform buffers, update-after-bind descriptors, alignment, or the size
 //   or number of allocations. The device reports those limits, but does not enforce them.
 // - A shader that uses what no-features lacks.
@@ -111,7 +111,7 @@ bool is_hidden(const char *extension);
 // ---- objects.c: every live object ---------------------------------------------------------------
 
 typedef struct Object {
-    struct Object *next;
+    struct Object *next, *next_in_bucket;
     const char *kind; // "Buffer" for a VkBuffer
     const void *handle, *parent;
     void *data; // what another file knows about it
