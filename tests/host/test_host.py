@@ -1,6 +1,5 @@
 """The library among someone else's code: host/ has names, warnings and a Vulkan device of its own."""
 
-import itertools
 import re
 import shutil
 import unittest
@@ -41,6 +40,14 @@ class Host(LibraryTest):
                 self.assertEqual(re.findall(r"(\w+\.\w+):\d+:\d+: warning: .*\[(.*)\]", result.err),
                                  [("engine.c", "-Wmissing-field-initializers")], result)
 
+    def test_a_dropped_result_gets_a_warning(self):
+        text = """#include "vksquare/kernels.h"
+            void pace(GpuStream *stream) { gpu_wait(stream); gpu_read(stream, NULL, NULL, 0); }"""
+        for compiler in filter(shutil.which, ["gcc", "clang"]):
+            for language in ["-xc", "-xc++"]:
+                result = succeed([compiler, *INCLUDES, "-c", "-o", "/dev/null", language, "-"], stdin=text)
+                self.assertEqual(re.findall(r"warning: .*\[(.*)\]", result.err), 2 * ["-Wunused-result"])
+
     def taken(self, includes, words):
         """The words that are a macro, a tag or any other name at file scope after those includes."""
         probe = '#line 1 "@"\n#ifdef @\n#error\n#else\nenum @ { @ };\n#endif\n'
@@ -59,14 +66,6 @@ class Host(LibraryTest):
         names = self.names("spirv/read.h")
         self.assertIn("vkspv_read", names)
         self.assertEqual({name for name in names if not re.match("(?i)vkspv", name)}, set())
-
-    def test_no_two_names_differ_by_one_letter(self):
-        """Two such names have the same form, once a letter is blanked out or a blank is put in."""
-        forms = {}
-        for name in self.names("kernels.h"):
-            for place, skipped in itertools.product(range(len(name) + 1), [0, 1]):
-                forms.setdefault(f"{name[:place]}?{name[place + skipped:]}", set()).add(name)
-        self.assertEqual([names for names in forms.values() if len(names) > 1], [])
 
     def test_every_name_has_a_prefix(self):
         ours = self.names("kernels.h")

@@ -35,6 +35,9 @@ MUTANTS = [
     mutant("free-in-use", "an array is freed while commands may use it", "arrays.h",
            "vksq_drain_stream(stream);", "", "AnyDriver.test_order", "InvalidCommandBuffer|VUID-vk",
            "free_in_use"),
+    mutant("copy-room", "a copy takes more descriptor sets than its batch has", "copy.h", "if (done > 0)",
+           "if (false)", "AnyDriver.test_large_copies_and_zeroing", "expected calls.dispatches - before",
+           "random_copies"),
 
     # Between the host and the device
     mutant("wait-barrier", "no barrier to the host at the wait", "batches.h",
@@ -69,7 +72,7 @@ MUTANTS = [
            "VK_MEMORY_PROPERTY_HOST_CACHED_BIT, array", "0, array",
            PROFILES, "readback from uncached memory", "random_commands", "nvidia"),
     mutant("uncached-fallback", "cached memory is required, not preferred", "arrays.h",
-           "result = vksq_allocate_memory(device, &info->memory, &needs, required, &memory);", ";",
+           "result = vksq_allocate_memory(storage, &info->memory, &needs, required, &memory);", ";",
            PROFILES, "vkAllocateMemory failed", "random_commands", "pi"),
     mutant("type-bits", "memoryTypeBits is ignored", "arrays.h", "&& is_allowed", "",
            PROFILES, "not in the buffer's memoryTypeBits", "random_commands", "type-bits"),
@@ -102,7 +105,7 @@ MUTANTS = [
            r"'\(discrete GPU\)' not found in .*integrated", "choose_devices", "devices=cpu+discrete"),
     mutant("compute-family", "a queue family is taken even if it cannot compute", "device.h",
            "computes && (", "(", "Choice.test_unusable_devices_are_skipped_unless_asked_for",
-           "cannot compute|Strict Copier", "choose_devices", "devices=no-compute+cpu"),
+           "VK_QUEUE_COMPUTE_BIT|Strict Copier", "choose_devices", "devices=no-compute+cpu"),
     mutant("version", "a Vulkan 1.0 device is not skipped", "device.h",
            "|| info.properties.apiVersion < VK_API_VERSION_1_1", "",
            "Choice.test_unusable_devices_are_skipped_unless_asked_for", "Strict Antique|API.version",
@@ -110,7 +113,7 @@ MUTANTS = [
 
     # Failures
     mutant("survive", "an allocation that fails ends the stream", "arrays.h",
-           "return vksq_survive_failure(stream, result);", "return result;",
+           "vksq_keep_mild_failure(stream, result);", "vksq_keep_failure(stream, result);",
            "Strict.test_a_failed_allocation_leaves_the_stream_usable", "expected gpu_read",
            "data_outlasts_a_full_heap", "nvidia,main-heap-full"),
     mutant("garbage-handle", "a handle is stored before the call has succeeded", "batches.h",

@@ -1,5 +1,5 @@
-set(sources copies.c features.c log.c main.c memory.c order.c random.c refusals.c shaders.c
-            timing.c transfers.c)
+set(sources copies.c features.c large_copies.c log.c main.c memory.c order.c random.c refusals.c
+            shaders.c timing.c transfers.c)
 add_executable(stream-cases ${sources})
 
 # To define a case is to register it.
@@ -14,7 +14,7 @@ file(GENERATE OUTPUT case_list.h CONTENT "${cases}")
 target_include_directories(stream-cases PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 target_link_libraries(stream-cases PRIVATE vksquare::gpu)
-foreach(name step bias reverse grid settings many)
+foreach(name step bias reverse grid settings many overrun)
   vksquare_add_shader(stream-cases ${name}.comp)
 endforeach()
 vksquare_add_shader(stream-cases types.comp NAME bytes DEFINES TYPE=uint8_t CONSTANT=uint8_t)

@@ -1,19 +1,19 @@
-// Copies of 2 GiB and more, which go as several regions.
+// Plain copies that go as several regions.
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <vulkan/vulkan.h>
 
-static VkBufferCopy regions[8];
-static uint32_t region_count;
-
-// With no command buffer, a copy is only noted.
-static void note_or_copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,
-                         const VkBufferCopy *list) {
+// With no command buffer, a copy is only printed.
+static void print_or_copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,
+                          const VkBufferCopy *list) {
     if (commands)
         vkCmdCopyBuffer(commands, from, to, count, list);
-    for (uint32_t i = 0; !commands && i < count && region_count < 8; i++)
-        regions[region_count++] = list[i];
+    for (uint32_t i = 0; !commands && i < count; i++)
+        printf("%" PRIu64 " %" PRIu64 " %" PRIu64 "\n", list[i].srcOffset, list[i].dstOffset,
+               list[i].size);
 }
-#define vkCmdCopyBuffer note_or_copy
+#define vkCmdCopyBuffer print_or_copy
 
 #include "fixture.h"
 
@@ -25,13 +25,11 @@ void regions_of_large_copies(void) {
     VksqStorage storage = {0};
     const GpuArray from = {.storage = &storage, .offset = 3};
     const GpuArray to = {.storage = &storage, .offset = 2 * gib};
-    for (size_t i = 0; i < sizeof sizes / sizeof sizes[0]; i++) {
-        region_count = 0;
+    const GpuArray alike = {.storage = &storage, .offset = 2 * gib + 3};
+    for (size_t i = 0; i < sizeof sizes / sizeof sizes[0]; i++)
         vksq_record_copy(&unconnected, &to, &from, sizes[i]);
-        for (uint32_t k = 0; k < region_count; k++)
-            printf("%" PRIu64 " %" PRIu64 " %" PRIu64 "\n", regions[k].srcOffset,
-                   regions[k].dstOffset, regions[k].size);
-    }
+    vksq_record_copy(&unconnected, &alike, &from, 100);
+    vksq_record_copy(&unconnected, &alike, &from, gib);
 }
 
 // The words on each side of the joint, and the last, must start as zeros, and must arrive.

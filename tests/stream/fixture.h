@@ -11,6 +11,7 @@
 #include "support/cases.h"
 
 extern GpuStream stream;
+enum { OWN_ARRAYS = 3 }; // those that a stream makes for itself
 
 static inline GpuKernel *step_kernel(void) {
     const GpuShader shader = STEP_SHADER;
@@ -29,6 +30,11 @@ static inline GpuArray *counting(uint32_t count, uint32_t first) {
     for (uint32_t i = 0; i < count; i++)
         ((uint32_t *)array->data)[i] = first + i;
     return array;
+}
+
+static inline size_t random_below(uint64_t *state, size_t limit) {
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (size_t)(*state >> 33) % limit;
 }
 
 static inline uint32_t word(const GpuArray *array, uint32_t index) {

@@ -136,6 +136,8 @@ static VkResult make_every_call(void) {
 
 // For the test that fails each call in turn. A second try works unless the stream has ended.
 void every_call(void) {
+    if (stream.failure == VK_SUCCESS)
+        fputs("connected\n", stderr);
     VkResult first = make_every_call();
     if (first != VK_SUCCESS) {
         VkResult second = make_every_call();

@@ -26,8 +26,7 @@ typedef struct Part {
 } Part;
 
 static size_t below(Model *model, size_t limit) {
-    model->random = model->random * 6364136223846793005U + 1442695040888963407U;
-    return (size_t)(model->random >> 33) % limit;
+    return random_below(&model->random, limit);
 }
 
 static void scramble(Model *model, uint8_t *bytes, size_t size) {

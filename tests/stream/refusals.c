@@ -85,7 +85,7 @@ void bad_slices(void) {
 
 void too_many_arrays(void) {
     GpuArray *last = NULL;
-    for (uint32_t i = 0; i < 4096; i++)
+    for (uint32_t i = 0; i < 4096 - OWN_ARRAYS; i++)
         last = gpu_host_array(&stream, 4);
     EXPECT(last && !gpu_device_array(&stream, 4) && gpu_wait(&stream) == GPU_REFUSED);
     gpu_free_array(&stream, last);

@@ -9,6 +9,7 @@
 #include "halves.spv.h"
 #include "longs.spv.h"
 #include "many.spv.h"
+#include "overrun.spv.h"
 #include "packed.spv.h"
 #include "reverse.spv.h"
 #include "settings.spv.h"
@@ -117,4 +118,26 @@ void many_arrays(void) {
         gpu_launch(&stream, kernel, arrays, 20, NULL, 0, 1, 1, 1);
     if (gpu_wait(&stream) == VK_SUCCESS)
         printf("%u\n", word(arrays[19], 0));
+}
+
+// The spare invocations write just past a slice, and then far past its array.
+void overrun_of_a_slice(void) {
+    const GpuShader shader = OVERRUN_SHADER;
+    GpuKernel *kernel = gpu_kernel(&stream, &shader, NULL, 0);
+    GpuArray *array = counting(1024, 0);
+    GpuArray slice = gpu_slice(array, 0, 61 * sizeof(uint32_t));
+    const uint32_t strides[] = {1, 20000};
+    for (uint32_t i = 0; i < 2; i++)
+        gpu_launch(&stream, kernel, (GpuArray *[]){&slice}, 1, &strides[i], 4, 61, 1, 1);
+    OK(gpu_wait(&stream));
+    for (uint32_t i = 0; i < 1024; i++)
+        EXPECT(word(array, i) == (i < 61 ? 7 : i));
+}
+
+void overrun_of_an_array(void) {
+    const GpuShader shader = OVERRUN_SHADER;
+    GpuArray *array = counting(61, 0);
+    const uint32_t stride = 1;
+    gpu_launch(&stream, gpu_kernel(&stream, &shader, NULL, 0), &array, 1, &stride, 4, 61, 1, 1);
+    OK(gpu_wait(&stream));
 }

@@ -7,7 +7,7 @@
 
 typedef struct Calls {
     uint32_t submits, polls, waits, invalidates, barriers; // the last are those between commands
-    uint32_t query_pools, timestamps;
+    uint32_t dispatches, timestamps;
 } Calls;
 extern Calls calls;
 
@@ -20,7 +20,7 @@ extern Calls calls;
 #define vkCmdPipelineBarrier(commands, from, to, ...)                                              \
     (calls.barriers += (to) != VK_PIPELINE_STAGE_HOST_BIT,                                         \
      vkCmdPipelineBarrier(commands, from, to, __VA_ARGS__))
-#define vkCreateQueryPool(...) (calls.query_pools++, vkCreateQueryPool(__VA_ARGS__))
+#define vkCmdDispatch(...) (calls.dispatches++, vkCmdDispatch(__VA_ARGS__))
 #define vkCmdWriteTimestamp(...) (calls.timestamps++, vkCmdWriteTimestamp(__VA_ARGS__))
 
 #endif

@@ -4,11 +4,12 @@ import itertools
 import json
 import os
 import re
+import shutil
 import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BUILD, CURRENT_STACK, PROFILES, ROOT, program, succeed
+from harness import BUILD, CURRENT_STACK, PROFILES, ROOT, cache, program, succeed
 
 ORDER = ["in_order", "host_writes_again", "untouched_array_keeps_its_writes", "free_in_use"]
 TRANSFERS = ["small_writes_cost_no_wait", "large_transfers", "slices_of_host_arrays",
@@ -16,6 +17,9 @@ TRANSFERS = ["small_writes_cost_no_wait", "large_transfers", "slices_of_host_arr
 SHADERS = ["exact_sizes", "three_dimensions", "constants_and_uniforms"]
 TYPES = ["bytes", "shorts", "halves", "doubles", "longs", "packed"]
 OUT_OF_MEMORY = "vkAllocateMemory failed: VK_ERROR_OUT_OF_DEVICE_MEMORY (-2)"
+MAKING_AN_ARRAY = ["vkCreateBuffer", "vkAllocateMemory", "vkBindBufferMemory", "vkMapMemory"]
+MAKING_A_KERNEL = ["vkCreateDescriptorSetLayout", "vkCreatePipelineLayout", "vkCreateShaderModule",
+                   "vkCreateComputePipelines"]
 ON_A_GPU = os.environ.get("VKSQUARE_DRIVER") == "system"
 
 
@@ -43,11 +47,29 @@ class AnyDriver(unittest.TestCase):
         for case in [*TRANSFERS, "submit_does_not_wait"]:
             self.assertEqual(messages(case), [], case)
 
-    def test_a_large_copy_goes_in_regions_of_1_gib(self):
+    def test_large_copies_and_zeroing(self):
+        for case in ["random_copies", "large_zeroing"]:
+            self.assertEqual(messages(case), [], case)
+
+    def test_an_overrun_stays_in_its_slice(self):
+        self.assertEqual(messages("overrun_of_a_slice"), [])
+
+    def test_no_command_needs_memory(self):
+        for case in ["commands_on_a_full_device", "connecting_to_a_full_device"]:
+            self.assertEqual(messages(case), [OUT_OF_MEMORY], case)
+
+    def test_a_result_is_never_given_the_name_of_another(self):
+        self.assertEqual(messages("unlisted_results"), [
+            "vkAllocateMemory failed: VK_ERROR_UNKNOWN (-13)",
+            "vkAllocateMemory failed: another VkResult (-1000161000)"])
+
+    def test_a_large_copy_goes_in_aligned_regions_of_up_to_1_gib(self):
         gib = 2**30
         copies = [[1], [gib], [gib, 1], [gib, gib], [gib, gib, gib, 5]]
         expected = [f"{3 + i * gib} {(2 + i) * gib} {size}"
                     for sizes in copies for i, size in enumerate(sizes)]
+        expected += [f"{start} {2 * gib + start} {size}"
+                     for start, size in [(3, 100), (3, 13), (16, gib - 16), (gib, 3)]]
         self.assertEqual(run_case("regions_of_large_copies").out.splitlines(), expected)
 
     @unittest.skipUnless(ON_A_GPU or CURRENT_STACK,
@@ -116,6 +138,27 @@ class Strict(unittest.TestCase):
         for profile in PROFILES:
             said = messages("random_commands", profile)
             self.assertEqual([line for line in said if "guard is off" not in line], [], profile)
+
+    def test_random_copies_on_the_least_limits(self):
+        self.assertEqual(messages("random_copies", "phone,minimum-limits,no-features,vulkan=1.1,guard"), [])
+        self.assertEqual(run_case("copy_beyond_the_range", profile="nvidia,minimum-limits").out, "2\n")
+
+    def test_only_a_gpu_copies_by_a_shader(self):
+        for device, dispatches in [("integrated", "1\n"), ("cpu", "0\n")]:
+            self.assertEqual(run_case("one_large_copy", profile=f"devices={device}").out, dispatches)
+
+    def test_a_copy_does_without_its_shader_in_silence(self):
+        for call in MAKING_A_KERNEL:
+            result = run_case("one_large_copy", profile=f"fail={call}")
+            self.assertEqual((result.out, result.err), ("0\n", f"strict: failing {call}\n"))
+
+    def test_the_guard_sees_an_overrun_in_spite_of_robust_access(self):
+        self.assertEqual(run_case("overrun_of_an_array", profile="guard", alarms=True).err,
+                         "strict: error: the device wrote past the end of a 244-byte buffer\n")
+
+    def test_halving_until_it_fits(self):
+        limit, *others = messages("halving_until_it_fits", "nvidia,main-heap-full,minimum-limits")
+        self.assertEqual(("maxMemoryAllocationSize" in limit, others), (True, 3 * [OUT_OF_MEMORY]))
 
     def test_device_heaps_full(self):
         for profile in ["nvidia,device-heaps-full", "amd,device-heaps-full"]:
@@ -191,6 +234,24 @@ class Strict(unittest.TestCase):
             ("maxPerStageDescriptorStorageBuffers", "4", "20")])
 
 
+class CopyShader(unittest.TestCase):
+    def test_the_words_are_those_of_the_source(self):
+        """By the command in the source. Versions of glslang differ in the notes on variables alone."""
+        def instructions(folder):
+            words = re.findall(r"0x\w{8}", (folder / "vksq_copy_words.h").read_text())
+            (copy / "module").write_bytes(b"".join(int(word, 16).to_bytes(4, "little") for word in words))
+            text = succeed(["spirv-dis", "--no-header", copy / "module"]).out
+            lines = [line for line in text.splitlines() if not re.search(r"OpDecorate \S+ Non", line)]
+            return sorted(lines, key=lambda line: line if "Decorate" in line else "")
+
+        with tempfile.TemporaryDirectory() as folder:
+            copy = shutil.copytree(ROOT / "src/vksquare", Path(folder, "vksquare")) / "stream"
+            (copy / "vksq_copy_words.h").unlink()
+            cmake, *arguments = re.search(r"cmake .*", (copy / "copy.comp").read_text())[0].split()
+            succeed([cmake, f"-DVKSQUARE_GLSLANG={cache('VKSQUARE_GLSLANG')}", *arguments], cwd=copy)
+            self.assertEqual(instructions(copy), instructions(ROOT / "src/vksquare/stream"))
+
+
 class Choice(unittest.TestCase):
     def choose(self, devices, *wanted):
         return run_case("choose_devices", profile=f"devices={devices}", stdin="\n".join(wanted))
@@ -235,24 +296,25 @@ class Choice(unittest.TestCase):
 def checked_calls():
     """The Vulkan calls whose results the library checks."""
     text = "".join(file.read_text() for file in ROOT.glob("src/vksquare/stream/*.h"))
-    return set(re.findall(r'(?:VKSQ_VK_TRY\(|VKSQ_VK_CHECK\(|check_call\(result, ")\s*(vk\w+)', text))
+    checks = r'VKSQ_VK_TRY\(|VKSQ_VK_CHECK\(|VKSQ_STEP_TRY\(\s*pipeline,|check_\w+\([\w, ]*result, "'
+    return set(re.findall(rf"(?:{checks})\s*(vk\w+)", text))
 
 
 class Faults(unittest.TestCase):
-    SURVIVED = ["vkCreateBuffer", "vkAllocateMemory", "vkBindBufferMemory", "vkMapMemory",
-                "vkCreateDescriptorSetLayout", "vkCreatePipelineLayout", "vkCreateShaderModule",
-                "vkCreateComputePipelines"]  # those that make an array or a kernel
-
     def fail_call(self, call, validate=False):
         """Returns the name of the call that failed, or None if the run ended before it."""
         result = run_case("every_call", profile=f"fail={call}", validate=validate)
         failed = re.search(r"strict: failing (\w+)", result.err)
         if not failed:
-            self.assertEqual(result.out, "20\n")
-        else:
-            self.assertEqual(result.out, "20\n" if failed[1] in self.SURVIVED else "", failed[1])
-            self.assertRegex(result.err, r"\Astrict: failing \w+\nvksquare: vk\w+ failed: VK_ERROR_OUT.*\n\Z")
-        return failed and failed[1]
+            self.assertEqual((result.out, result.err), ("20\n", "connected\n"))
+            return None
+        is_connecting = not result.err.startswith("connected")
+        is_optional = is_connecting and failed[1] in MAKING_A_KERNEL
+        goes_on = is_optional or (not is_connecting and failed[1] in MAKING_AN_ARRAY + MAKING_A_KERNEL)
+        self.assertEqual(result.out, "20\n" if goes_on else "", failed[1])
+        said = "connected" if is_optional else r"vksquare: vk\w+ failed: VK_ERROR_OUT.*"
+        self.assertRegex(result.err.removeprefix("connected\n"), rf"\Astrict: failing \w+\n{said}\n\Z")
+        return failed[1]
 
     def test_every_call(self):
         # Without validation, whose layer crashes when one of its own vkEnumerate calls fails.
@@ -271,4 +333,5 @@ class Faults(unittest.TestCase):
         for submission in range(1, 5):
             result = run_case("every_call", profile=f"lose={submission}", validate=False)
             self.assertEqual(result.out, "")
-            self.assertRegex(result.err, r"\Avksquare: vk\w+ failed: VK_ERROR_DEVICE_LOST \(-4\)\n\Z")
+            self.assertRegex(result.err,
+                             r"\Aconnected\nvksquare: vk\w+ failed: VK_ERROR_DEVICE_LOST \(-4\)\n\Z")

@@ -20,7 +20,7 @@ void timed_launches(void) {
     GpuKernel *kernels[] = {step_kernel(), step_kernel(), step_kernel()};
     GpuArray *array = counting(10000, 0);
     uint32_t value = launch(kernels[0], array, 3, 0);
-    EXPECT(calls.query_pools == 0 && calls.timestamps == 0);
+    EXPECT(calls.timestamps == 0);
 
     const uint64_t clock = gpu_profile(&stream, true);
     value = launch(kernels[0], array, 3 * VKSQ_BATCH, value);
@@ -42,7 +42,7 @@ void timed_launches(void) {
     launch(kernels[0], array, 1, 0);
     EXPECT(gpu_wait(&stream) == GPU_REFUSED);
     expect_totals(kernels[0], clock * 2);
-    EXPECT(word(array, 0) == value && calls.query_pools == clock * 2);
+    EXPECT(word(array, 0) == value);
 
     launch(kernels[1], array, VKSQ_BATCH + 1, 0); // left running for gpu_disconnect
     puts(clock ? "timed" : "no clock");

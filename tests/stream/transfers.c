@@ -22,7 +22,6 @@ void large_transfers(void) {
         for (size_t i = 0; i < size; i++)
             EXPECT(back[i + 1] == i % 251 + k + 1);
     }
-    EXPECT(stream.array_count == 4); // and two for staging
     gpu_write(&stream, arrays[0], NULL, 0);
     OK(gpu_read(&stream, NULL, arrays[0], 0));
     free(sent);
@@ -70,12 +69,14 @@ void small_writes_need_no_staging(void) {
     GpuArray tail = gpu_slice(array, 4, sizeof words);
     gpu_write(&stream, &tail, words, VKSQ_SMALL_WRITE);
     memset(words, 9, sizeof words);
+    EXPECT(stream.staged == 0);
     OK(gpu_wait(&stream));
-    EXPECT(word(array, 0) == 0 && word(array, 1) == 0x07070707 && stream.array_count == 1);
+    EXPECT(word(array, 0) == 0 && word(array, 1) == 0x07070707);
     EXPECT(word(array, 1024) == 0x07070707 && word(array, 1025) == 1025);
     gpu_write(&stream, &tail, words, sizeof words);
+    EXPECT(stream.staged > 0);
     OK(gpu_wait(&stream));
-    EXPECT(word(array, 1025) == 0x09090909 && word(array, 1026) == 1026 && stream.array_count == 3);
+    EXPECT(word(array, 1025) == 0x09090909 && word(array, 1026) == 1026);
 }
 
 // Prints how the wait was made.
@@ -119,7 +120,7 @@ void idle_arrays_cost_nothing(void) {
     EXPECT(calls.invalidates == 2 && word(arrays[7], 0) == 200);
     for (uint32_t i = 0; i < 250; i++)
         gpu_free_array(&stream, arrays[i * 7 % 300]);
-    EXPECT(calls.invalidates == 2 && calls.submits == 1 && stream.array_count == 50);
+    EXPECT(calls.invalidates == 2 && calls.submits == 1 && stream.array_count == 50 + OWN_ARRAYS);
 }
 
 static void expect_zeros(GpuArray *array) {

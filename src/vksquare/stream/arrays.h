@@ -1,10 +1,15 @@
 // Makes, slices, zeroes and frees arrays.
 
 // A device has a few heaps of memory, and a table of memory types: ways to use one of the heaps.
-// Types with fewer flags come first, so take the first one that has all these flags and has room.
-static VkResult vksq_allocate_memory(VkDevice device, const VkPhysicalDeviceMemoryProperties *table,
+// We take the first that has all these flags and has room. Drivers list plainer types first, and a
+// flag that we did not ask for could put us in a small heap.
+static VkResult vksq_allocate_memory(const VksqStorage *storage,
+                                     const VkPhysicalDeviceMemoryProperties *table,
                                      const VkMemoryRequirements *needs, VkMemoryPropertyFlags flags,
                                      VkDeviceMemory *memory) {
+    // NVIDIA's driver allocates and frees many times faster if it knows what the memory is for.
+    VkMemoryDedicatedAllocateInfo purpose = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, .buffer = storage->buffer};
     // A type with any other flag (protected, AMD's device-coherent) needs a feature switched on.
     const VkMemoryPropertyFlags ordinary_flags =
         VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
@@ -18,10 +23,11 @@ static VkResult vksq_allocate_memory(VkDevice device, const VkPhysicalDeviceMemo
         if (has_flags && is_ordinary && is_allowed && fits) {
             VkMemoryAllocateInfo allocate_info = {
                 .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                .pNext = &purpose,
                 .allocationSize = needs->size,
                 .memoryTypeIndex = i,
             };
-            VkResult result = vkAllocateMemory(device, &allocate_info, NULL, memory);
+            VkResult result = vkAllocateMemory(storage->device, &allocate_info, NULL, memory);
             if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY)
                 return result;
         }
@@ -55,9 +61,9 @@ static VkResult vksq_allocate_storage(const GpuInfo *info, VksqStorage *storage,
     vkGetBufferMemoryRequirements(device, buffer, &needs);
     VkDeviceMemory memory = VK_NULL_HANDLE;
     VkResult result =
-        vksq_allocate_memory(device, &info->memory, &needs, required | preferred, &memory);
+        vksq_allocate_memory(storage, &info->memory, &needs, required | preferred, &memory);
     if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY && preferred)
-        result = vksq_allocate_memory(device, &info->memory, &needs, required, &memory);
+        result = vksq_allocate_memory(storage, &info->memory, &needs, required, &memory);
     VKSQ_TRY(vksq_check_call(result, "vkAllocateMemory"));
     storage->memory = storage->mapping.memory = memory;
     storage->mapping.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE;
@@ -78,7 +84,6 @@ static void vksq_destroy_storage(GpuStream *stream, VksqStorage *storage) {
 
 static VkResult vksq_add_array(GpuStream *stream, size_t size, VkMemoryPropertyFlags required,
                                VkMemoryPropertyFlags preferred, GpuArray **array) {
-    VKSQ_TRY(vksq_check_stream(stream));
     if (size == 0 || size > SIZE_MAX - 3)
         VKSQ_REFUSE("an array cannot have %zu bytes", size);
     uint32_t most = stream->gpu.info.properties.limits.maxMemoryAllocationCount;
@@ -86,7 +91,7 @@ static VkResult vksq_add_array(GpuStream *stream, size_t size, VkMemoryPropertyF
                               "the arrays: make fewer, and cut them with gpu_slice"));
     VksqStorage *storage = (VksqStorage *)calloc(1, sizeof *storage);
     if (!storage)
-        return vksq_survive_failure(stream, vksq_check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc"));
+        return vksq_check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
     storage->whole.size = size;
     storage->whole.storage = storage;
     storage->device = stream->device;
@@ -98,7 +103,7 @@ static VkResult vksq_add_array(GpuStream *stream, size_t size, VkMemoryPropertyF
         *array = &storage->whole;
     else
         vksq_destroy_storage(stream, storage);
-    return vksq_survive_failure(stream, result);
+    return result;
 }
 
 // The host reads memory that is not cached many times more slowly.
@@ -145,6 +150,17 @@ static VkResult vksq_check_operand(const GpuStream *stream, const GpuArray *arra
     return VK_SUCCESS;
 }
 
+// NVIDIA's driver fills and copies several times more slowly unless the offset and the size are
+// multiples of 16. So ragged ends go as parts of their own, if the range is `large` enough to pay
+// for the extra commands. Lavapipe crashes on a copy of 2 GiB, so no part has more than 1 GiB.
+// Returns the size of the next part.
+static size_t vksq_next_part(size_t offset, size_t left, size_t large) {
+    const size_t most = 1 << 30;
+    if (left >= large)
+        left = offset % 16 != 0 ? 16 - offset % 16 : left - left % 16;
+    return left < most ? left : most;
+}
+
 static VkResult vksq_queue_zero(GpuStream *stream, const GpuArray *array) {
     VKSQ_TRY(vksq_check_operand(stream, array, "gpu_zero"));
     // Vulkan fills whole words. Only at the very end is there padding to take the rest of one.
@@ -157,8 +173,11 @@ static VkResult vksq_queue_zero(GpuStream *stream, const GpuArray *array) {
         return VK_SUCCESS;
     VksqAccess access = {.array = array, .writes = true};
     VKSQ_TRY(vksq_begin_command(stream, &access, 1, 0));
-    vkCmdFillBuffer(stream->commands, array->storage->buffer, array->offset,
-                    (array->size + 3) / 4 * 4, 0);
+    size_t end = array->offset + (array->size + 3) / 4 * 4;
+    for (size_t offset = array->offset, part; offset < end; offset += part) {
+        part = vksq_next_part(offset, end - offset, 16 << 20);
+        vkCmdFillBuffer(stream->commands, array->storage->buffer, offset, part, 0);
+    }
     return VK_SUCCESS;
 }
 
@@ -166,18 +185,26 @@ static inline void gpu_zero(GpuStream *stream, GpuArray *array) {
     vksq_keep_failure(stream, vksq_queue_zero(stream, array));
 }
 
-static inline GpuArray *gpu_device_array(GpuStream *stream, size_t size) {
+static GpuArray *vksq_make_array(GpuStream *stream, size_t size, bool is_for_host) {
     GpuArray *array = NULL;
-    vksq_keep_failure(stream,
-                      vksq_add_array(stream, size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0, &array));
+    VkResult result = vksq_check_stream(stream);
+    if (result == VK_SUCCESS && is_for_host)
+        result = vksq_add_host_array(stream, size, &array);
+    else if (result == VK_SUCCESS)
+        result = vksq_add_array(stream, size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0, &array);
+    vksq_keep_mild_failure(stream, result);
+    return array;
+}
+
+static inline GpuArray *gpu_device_array(GpuStream *stream, size_t size) {
+    GpuArray *array = vksq_make_array(stream, size, false);
     if (array)
         gpu_zero(stream, array);
     return stream->failure == VK_SUCCESS ? array : NULL;
 }
 
 static inline GpuArray *gpu_host_array(GpuStream *stream, size_t size) {
-    GpuArray *array = NULL;
-    vksq_keep_failure(stream, vksq_add_host_array(stream, size, &array));
+    GpuArray *array = vksq_make_array(stream, size, true);
     if (array)
         memset(array->data, 0, size); // the first command that names the array flushes these
     return array;

@@ -4,16 +4,14 @@ static const char *vksq_shader_name(const GpuShader *shader) {
     return shader->name ? shader->name : "the shader";
 }
 
-// Refuses only what cannot be read at all. Free the interface later, whatever the result.
-static VkResult vksq_read_shader(const GpuStream *stream, const GpuShader *shader,
-                                 VkspvSettingList *settings, VkspvModule *module,
-                                 VkspvInterface *found) {
+// Returns false only if it cannot be read at all. Free the interface later, whatever the result.
+static bool vksq_read_shader(const GpuStream *stream, const GpuShader *shader,
+                             VkspvSettingList *settings, VkspvModule *module,
+                             VkspvInterface *found) {
     VkspvRequest request = {shader->spirv, shader->spirv_size, shader->entry_point,
                             VK_VERSION_MINOR(stream->gpu.info.properties.apiVersion),
                             stream->features};
-    if (!vkspv_read(module, &request, settings, found))
-        VKSQ_REFUSE("%s: %s", vksq_shader_name(shader), module->problem);
-    return VK_SUCCESS;
+    return vkspv_read(module, &request, settings, found);
 }
 
 // A plain no is an answer, and has no message. A module that cannot be read has one, or the program
@@ -26,9 +24,11 @@ static inline bool gpu_supports(const GpuStream *stream, const GpuShader *shader
     VkspvSettingList settings = {.count = 0};
     VkspvInterface found;
     VkspvModule module;
-    VkResult result = vksq_read_shader(stream, shader, &settings, &module, &found);
+    bool is_read = vksq_read_shader(stream, shader, &settings, &module, &found);
     vkspv_free_interface(&found);
-    return result == VK_SUCCESS && !module.need[0];
+    if (!is_read)
+        vksq_report(GPU_REFUSED, "%s: %s", vksq_shader_name(shader), module.problem);
+    return is_read && !module.need[0];
 }
 
 // A shader that asks too much of the device may well compile, and then do anything.
@@ -72,6 +72,12 @@ static VkResult vksq_check_buffer_counts(const VkPhysicalDeviceLimits *max, uint
                             name);
 }
 
+// As vksq_check_call, but with no message for a kernel that we can do without.
+static VkResult vksq_check_step(const VksqPipeline *pipeline, VkResult result, const char *call) {
+    return pipeline->is_optional ? result : vksq_check_call(result, call);
+}
+#define VKSQ_STEP_TRY(pipeline, call) VKSQ_TRY(vksq_check_step(pipeline, call, #call))
+
 // The layouts are the shader's prototype. It takes buffers, through a descriptor set, and push
 // constants: a few bytes that travel by value with the commands.
 static VkResult vksq_create_layouts(VksqPipeline *pipeline,
@@ -82,7 +88,8 @@ static VkResult vksq_create_layouts(VksqPipeline *pipeline,
         .pBindings = rows,
     };
     VkDescriptorSetLayout set_layout;
-    VKSQ_VK_TRY(vkCreateDescriptorSetLayout(pipeline->device, &set_info, NULL, &set_layout));
+    VKSQ_STEP_TRY(pipeline,
+                  vkCreateDescriptorSetLayout(pipeline->device, &set_info, NULL, &set_layout));
     pipeline->set_layout = set_layout;
 
     // A range is a whole number of words, and cannot be empty.
@@ -96,16 +103,15 @@ static VkResult vksq_create_layouts(VksqPipeline *pipeline,
         .pPushConstantRanges = &push_range,
     };
     VkPipelineLayout layout;
-    VKSQ_VK_TRY(vkCreatePipelineLayout(pipeline->device, &layout_info, NULL, &layout));
+    VKSQ_STEP_TRY(pipeline, vkCreatePipelineLayout(pipeline->device, &layout_info, NULL, &layout));
     pipeline->layout = layout;
     return VK_SUCCESS;
 }
 
-static VkResult vksq_lay_out_pipeline(GpuStream *stream, VksqPipeline *pipeline) {
+static VkResult vksq_lay_out_pipeline(const GpuStream *stream, VksqPipeline *pipeline) {
     const VkspvInterface *shader = &pipeline->shader;
     VkDescriptorSetLayoutBinding rows[VKSPV_MAX_BINDINGS];
     uint32_t count = 0, uniforms = 0;
-    bool needs_stand_in = false;
     // With variable pointers, NVIDIA's compiler (driver 580) crashes unless the layout has every
     // storage buffer of the module, even one that only another entry point uses.
     bool needs_all =
@@ -123,14 +129,9 @@ static VkResult vksq_lay_out_pipeline(GpuStream *stream, VksqPipeline *pipeline)
                                             VK_SHADER_STAGE_COMPUTE_BIT, NULL};
         rows[count++] = row;
         uniforms += binding->is_uniform ? 1 : 0;
-        needs_stand_in |= !binding->views;
     }
     VKSQ_TRY(vksq_check_buffer_counts(&stream->gpu.info.properties.limits, count - uniforms,
                                       uniforms, pipeline->name));
-    // Every binding in the layout must get a buffer, but the caller need not pass an unused one.
-    if (needs_stand_in && !stream->stand_in)
-        stream->stand_in = gpu_device_array(stream, 16);
-    VKSQ_TRY(stream->failure);
     return vksq_create_layouts(pipeline, rows, count);
 }
 
@@ -151,7 +152,8 @@ static VkResult vksq_compile_pipeline(VksqPipeline *pipeline, const GpuShader *s
                                             .codeSize = shader->spirv_size,
                                             .pCode = shader->spirv};
     VkShaderModule shader_module;
-    VKSQ_VK_TRY(vkCreateShaderModule(pipeline->device, &module_info, NULL, &shader_module));
+    VKSQ_STEP_TRY(pipeline,
+                  vkCreateShaderModule(pipeline->device, &module_info, NULL, &shader_module));
 
     VkPipelineShaderStageCreateInfo stage = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -167,15 +169,17 @@ static VkResult vksq_compile_pipeline(VksqPipeline *pipeline, const GpuShader *s
     VkResult result = vkCreateComputePipelines(pipeline->device, VK_NULL_HANDLE, 1, &info, NULL,
                                                &pipeline->handle);
     vkDestroyShaderModule(pipeline->device, shader_module, NULL); // the pipeline has what it needs
-    return vksq_check_call(result, "vkCreateComputePipelines");
+    return vksq_check_step(pipeline, result, "vkCreateComputePipelines");
 }
 
-static VkResult vksq_build_pipeline(GpuStream *stream, const GpuShader *shader,
+static VkResult vksq_build_pipeline(const GpuStream *stream, const GpuShader *shader,
                                     VkspvSettingList *settings, VksqPipeline *pipeline) {
     VkspvModule module;
     VkspvInterface *found = &pipeline->shader;
-    VKSQ_TRY(vksq_read_shader(stream, shader, settings, &module, found));
-    if (module.need[0])
+    bool is_read = vksq_read_shader(stream, shader, settings, &module, found);
+    if (!is_read && pipeline->is_optional) // only a lack of memory can cause that
+        return GPU_REFUSED;
+    if (is_read && module.need[0])
         VKSQ_REFUSE("%s needs %s", pipeline->name, module.need);
     if (module.problem[0])
         VKSQ_REFUSE("%s: %s", pipeline->name, module.problem);
@@ -183,6 +187,19 @@ static VkResult vksq_build_pipeline(GpuStream *stream, const GpuShader *shader,
     memcpy(pipeline->kernel.workgroup, found->workgroup, sizeof found->workgroup);
     VKSQ_TRY(vksq_lay_out_pipeline(stream, pipeline));
     return vksq_compile_pipeline(pipeline, shader, vkspv_string(module.entry, 3), settings);
+}
+
+// Returns one that is yet to be built, or NULL if there is no memory.
+static VksqPipeline *vksq_add_pipeline(GpuStream *stream, const GpuShader *shader) {
+    VksqPipeline *pipeline = (VksqPipeline *)calloc(1, sizeof *pipeline);
+    if (!pipeline)
+        return NULL;
+    pipeline->kernel.pipeline = pipeline;
+    pipeline->device = stream->device;
+    // The caller's name need not outlast the call.
+    snprintf(pipeline->name, sizeof pipeline->name, "%s", vksq_shader_name(shader));
+    vksq_add_link(&stream->kernels, &pipeline->link);
+    return pipeline;
 }
 
 static void vksq_destroy_pipeline(GpuStream *stream, VksqPipeline *pipeline) {
@@ -209,26 +226,22 @@ static VkResult vksq_add_kernel(GpuStream *stream, const GpuShader *shader,
         settings.list[i].id = constants[i].id;
         settings.list[i].value = constants[i].value;
     }
-    VksqPipeline *pipeline = (VksqPipeline *)calloc(1, sizeof *pipeline);
+    VksqPipeline *pipeline = vksq_add_pipeline(stream, shader);
     if (!pipeline)
-        return vksq_survive_failure(stream, vksq_check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc"));
-    pipeline->kernel.pipeline = pipeline;
-    pipeline->device = stream->device;
-    snprintf(pipeline->name, sizeof pipeline->name, "%s", name); // which need not outlast the call
-    vksq_add_link(&stream->kernels, &pipeline->link);
-
+        return vksq_check_call(VK_ERROR_OUT_OF_HOST_MEMORY, "calloc");
     VkResult result = vksq_build_pipeline(stream, shader, &settings, pipeline);
     if (result == VK_SUCCESS)
         *made = &pipeline->kernel;
     else
         vksq_destroy_pipeline(stream, pipeline);
-    return vksq_survive_failure(stream, result);
+    return result;
 }
 
 static inline GpuKernel *gpu_kernel(GpuStream *stream, const GpuShader *shader,
                                     const GpuConstant *constants, uint32_t constant_count) {
     GpuKernel *kernel = NULL;
-    vksq_keep_failure(stream, vksq_add_kernel(stream, shader, constants, constant_count, &kernel));
+    vksq_keep_mild_failure(stream,
+                           vksq_add_kernel(stream, shader, constants, constant_count, &kernel));
     return kernel;
 }
 

@@ -1,5 +1,21 @@
 // Connects a stream to its device, and takes it all down again.
 
+// Makes all that a command can need. So none has to allocate, and a full device can still be read.
+static VkResult vksq_equip_stream(GpuStream *stream) {
+    const GpuInfo *info = &stream->gpu.info;
+    for (uint32_t i = 0; i < 2; i++) {
+        VksqBatch *batch = &stream->batches[i];
+        VKSQ_TRY(vksq_create_batch(stream->device, info->family, batch));
+        VKSQ_TRY(vksq_add_host_array(stream, VKSQ_STAGING_SIZE, &batch->staging));
+        if (info->clock_bits > 0)
+            VKSQ_TRY(vksq_create_timestamps(stream->device, batch));
+    }
+    VKSQ_TRY(vksq_add_array(stream, 16, 0, 0, &stream->stand_in)); // any memory will do
+    if (info->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU)
+        vksq_make_copier(stream);
+    return VK_SUCCESS;
+}
+
 static VkResult vksq_connect_stream(GpuStream *stream, const char *wanted) {
     GpuInfo *info = &stream->gpu.info;
     VKSQ_TRY(vksq_create_instance(&stream->instance));
@@ -9,8 +25,7 @@ static VkResult vksq_connect_stream(GpuStream *stream, const char *wanted) {
     VKSQ_TRY(vksq_create_device(info, &extras.extensions, &extras.core, &stream->device,
                                 &stream->queue));
     vksq_list_features(info, &extras, stream->features);
-    VKSQ_TRY(vksq_create_batch(stream->device, info->family, &stream->batches[0]));
-    return vksq_create_batch(stream->device, info->family, &stream->batches[1]);
+    return vksq_equip_stream(stream);
 }
 
 static inline VkResult gpu_connect(GpuStream *stream, const char *device) {

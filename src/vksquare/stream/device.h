@@ -177,7 +177,9 @@ static VkResult vksq_want_extension(const GpuInfo *info, const char *name,
     return vksq_check_call(result, "vkEnumerateDeviceExtensionProperties");
 }
 
-// `supported` has the features of Vulkan 1.0, and in its pNext chain those that came later.
+// `supported` has the features of Vulkan 1.0, and in its pNext chain those that came later. A
+// feature cannot be added once a shader turns out to need it, so we ask for them all. Among them is
+// robustBufferAccess, which keeps a shader that lacks its bounds check out of other arrays.
 static VkResult vksq_create_device(const GpuInfo *info, VksqExtensions *extensions,
                                    const VkPhysicalDeviceFeatures2 *supported, VkDevice *device,
                                    VkQueue *queue) {
@@ -185,11 +187,6 @@ static VkResult vksq_create_device(const GpuInfo *info, VksqExtensions *extensio
     // print, on a device from before Vulkan 1.3.
     VKSQ_TRY(vksq_want_extension(info, "VK_KHR_portability_subset", extensions));
     VKSQ_TRY(vksq_want_extension(info, "VK_KHR_shader_non_semantic_info", extensions));
-
-    // A feature cannot be added later, when a shader turns out to need it. So we ask for all that
-    // the device has, except robustBufferAccess: its check of every access to a buffer costs time.
-    VkPhysicalDeviceFeatures features = supported->features;
-    features.robustBufferAccess = VK_FALSE;
 
     float priority = 1.0F; // required, though it means nothing with only one queue
     VkDeviceQueueCreateInfo queue_info = {
@@ -205,7 +202,7 @@ static VkResult vksq_create_device(const GpuInfo *info, VksqExtensions *extensio
         .pQueueCreateInfos = &queue_info,
         .enabledExtensionCount = extensions->count,
         .ppEnabledExtensionNames = extensions->names,
-        .pEnabledFeatures = &features,
+        .pEnabledFeatures = &supported->features,
     };
     VkDevice handle;
     VKSQ_VK_TRY(vkCreateDevice(info->handle, &device_info, NULL, &handle));

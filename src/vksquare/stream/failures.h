@@ -33,7 +33,8 @@ static const char *vksq_name_of_failure(VkResult result) {
     case VK_ERROR_FEATURE_NOT_PRESENT: return "VK_ERROR_FEATURE_NOT_PRESENT";
     case VK_ERROR_INCOMPATIBLE_DRIVER: return "VK_ERROR_INCOMPATIBLE_DRIVER";
     case VK_ERROR_TOO_MANY_OBJECTS: return "VK_ERROR_TOO_MANY_OBJECTS";
-    default: return "VK_ERROR_UNKNOWN";
+    case VK_ERROR_UNKNOWN: return "VK_ERROR_UNKNOWN";
+    default: return "another VkResult";
     }
 }
 
@@ -83,21 +84,19 @@ static void vksq_keep_failure(GpuStream *stream, VkResult result) {
     stream->has_ended |= is_fatal;
 }
 
-// A failure to make an array or a kernel harms nothing that exists. So we keep its cause for
-// gpu_wait, and pass it up as a mere refusal.
-static VkResult vksq_survive_failure(GpuStream *stream, VkResult result) {
-    if (result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST)
-        return result;
-    if (stream->failure == VK_SUCCESS)
+// A failure to make an array or a kernel harms nothing that exists, so the stream goes on.
+static void vksq_keep_mild_failure(GpuStream *stream, VkResult result) {
+    if (result == VK_ERROR_DEVICE_LOST)
+        vksq_keep_failure(stream, result);
+    else if (stream->failure == VK_SUCCESS)
         stream->failure = result;
-    return GPU_REFUSED;
 }
 
 // While a failure waits to be returned, every request is turned down in silence.
 static VkResult vksq_check_stream(const GpuStream *stream) {
     if (stream->failure != VK_SUCCESS)
         return GPU_REFUSED;
-    if (!stream->batches[1].fence) // the last thing that gpu_connect makes
+    if (!stream->stand_in) // the last thing that gpu_connect must make
         VKSQ_REFUSE("the stream is not connected");
     return VK_SUCCESS;
 }

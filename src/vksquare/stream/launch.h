@@ -37,8 +37,9 @@ static VkResult vksq_check_size(const VksqPipeline *pipeline, uint32_t number, s
             finest = view;
     }
     VKSQ_REFUSE("%s: binding %u has %zu bytes, but the shader's entries take %u bytes each, from "
-                "byte %" PRIu64 " on. The likely cause is padding that the C type lacks",
-                pipeline->name, number, size, finest->stride, finest->head);
+                "byte %" PRIu64 " on. The array must hold a whole number of them%s",
+                pipeline->name, number, size, finest->stride, finest->head,
+                finest->is_padded ? ", with the padding at the end of each" : "");
 }
 
 // An array that no binding takes means that the list and the shader count differently. A gap in the
@@ -143,6 +144,8 @@ static VkResult vksq_queue_launch(GpuStream *stream, VksqPipeline *pipeline,
     uint32_t access_count = 0;
     for (uint32_t i = 0; i < shader->binding_count; i++) {
         const VkspvBinding *binding = &shader->bindings[i];
+        // Every binding in the layout must get a buffer, but the caller need not pass an unused
+        // one.
         VksqAccess access = {stream->stand_in, binding->is_written, i};
         if (binding->views) {
             if (i >= array_count || !arrays[i])
@@ -169,8 +172,9 @@ static VkResult vksq_queue_launch(GpuStream *stream, VksqPipeline *pipeline,
     VKSQ_TRY(vksq_begin_command(stream, accesses, access_count, 0));
     VKSQ_TRY(vksq_bind_kernel(stream, pipeline, accesses, access_count, push));
     if (stream->is_timing)
-        return vksq_record_timed_dispatch(stream, &pipeline->kernel, groups);
-    vkCmdDispatch(stream->commands, groups[0], groups[1], groups[2]);
+        vksq_record_timed_dispatch(stream, &pipeline->kernel, groups);
+    else
+        vkCmdDispatch(stream->commands, groups[0], groups[1], groups[2]);
     return VK_SUCCESS;
 }
 

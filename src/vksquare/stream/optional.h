@@ -24,6 +24,7 @@ typedef struct VksqExtras {
     VkPhysicalDeviceShaderAtomicInt64Features longs;
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic;
     VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT atomic2;
+    VkPhysicalDeviceRobustness2FeaturesEXT bounds; // keeps a stray access out of other slices too
     VkPhysicalDeviceMaintenance4Features maintenance;
     VksqExtensions extensions; // those that the chain needs
 } VksqExtras;
@@ -57,6 +58,8 @@ static VkResult vksq_find_extras(const GpuInfo *info, VksqExtras *has) {
          UINT32_MAX, "VK_EXT_shader_atomic_float"},
         {&has->atomic2, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT,
          UINT32_MAX, "VK_EXT_shader_atomic_float2"},
+        {&has->bounds, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT, UINT32_MAX,
+         "VK_EXT_robustness2"},
     };
     memset(has, 0, sizeof *has);
     // A shader that is compiled for Vulkan 1.3 states its workgroup in a way that needs this one.

@@ -7,17 +7,19 @@ static inline bool gpu_profile(GpuStream *stream, bool on) {
 }
 
 // A timestamp is a kind of query: a command that leaves a number in a pool, for the host to fetch.
-static VkResult vksq_record_timed_dispatch(GpuStream *stream, GpuKernel *kernel,
-                                           const uint32_t *groups) {
+static VkResult vksq_create_timestamps(VkDevice device, VksqBatch *batch) {
+    VkQueryPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                       .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                       .queryCount = 2 * VKSQ_BATCH};
+    VkQueryPool pool;
+    VKSQ_VK_TRY(vkCreateQueryPool(device, &pool_info, NULL, &pool));
+    batch->timestamps = pool;
+    return VK_SUCCESS;
+}
+
+static void vksq_record_timed_dispatch(GpuStream *stream, GpuKernel *kernel,
+                                       const uint32_t *groups) {
     VksqBatch *batch = &stream->batches[stream->current];
-    if (!batch->timestamps) {
-        VkQueryPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                           .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                           .queryCount = 2 * VKSQ_BATCH};
-        VkQueryPool pool;
-        VKSQ_VK_TRY(vkCreateQueryPool(stream->device, &pool_info, NULL, &pool));
-        batch->timestamps = pool;
-    }
     if (batch->timed_count == 0) // a query must be reset before each use, even the first
         vkCmdResetQueryPool(stream->commands, batch->timestamps, 0, 2 * VKSQ_BATCH);
 
@@ -28,7 +30,6 @@ static VkResult vksq_record_timed_dispatch(GpuStream *stream, GpuKernel *kernel,
     vkCmdWriteTimestamp(stream->commands, stage, batch->timestamps, query + 1);
     batch->timed[batch->timed_count++] = kernel;
     stream->closed_phase = stream->phase; // or it would be charged for what ran beside it
-    return VK_SUCCESS;
 }
 
 // For a batch that has finished. Its kernels still exist, because gpu_free_kernel waits first.

@@ -1,4 +1,4 @@
-// Moves bytes from one array to another, and between an array and the caller's memory.
+// Moves bytes between an array and the caller's memory.
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -9,12 +9,12 @@ enum { VKSQ_SMALL_WRITE = 4096 }; // a write of up to this many bytes may skip t
 // An ordinary store first fetches the cache line that it is about to overwrite. memcpy avoids that
 // only in one very large copy, and ours come in pieces, so on x86 we ask for streaming stores. They
 // need an aligned target. Taking four pages at once, and the next four early, keeps memory busy.
-// But they bypass the cache, where a smaller transfer would fit and be ready for its next use.
-static void vksq_copy_piece(char *to, const char *from, size_t size, size_t total) {
+// But they bypass the cache, where a small transfer would fit and be ready for its next use.
+static void vksq_copy_piece(char *to, const char *from, size_t size, bool bypass_cache) {
     size_t done = 0;
 #ifdef __SSE2__
-    const size_t line = 64, page = 4096, block = 4 * page, large = 8 << 20;
-    if (total >= large && size >= 4 * block) {
+    const size_t line = 64, page = 4096, block = 4 * page;
+    if (bypass_cache && size >= 4 * block) {
         done = line - (uintptr_t)to % line;
         memcpy(to, from, done);
         for (; size - done >= 2 * block; done += block) {
@@ -30,46 +30,20 @@ static void vksq_copy_piece(char *to, const char *from, size_t size, size_t tota
         _mm_sfence(); // or later stores could overtake these
     }
 #else
-    (void)total;
+    (void)bypass_cache;
 #endif
     memcpy(to + done, from + done, size - done);
 }
 
-// Lavapipe crashes on a region of 2 GiB, so a large copy goes as several.
 static void vksq_record_copy(const GpuStream *stream, const GpuArray *to, const GpuArray *from,
                              size_t size) {
-    const VkDeviceSize most = 1 << 30;
-    for (VkDeviceSize done = 0; done < size; done += most) {
-        VkBufferCopy region = {.srcOffset = from->offset + done,
-                               .dstOffset = to->offset + done,
-                               .size = size - done < most ? size - done : most};
+    // No cut can align both sides, unless they are out by the same amount.
+    size_t large = to->offset % 16 == from->offset % 16 ? 2 << 20 : SIZE_MAX;
+    for (size_t done = 0, part; done < size; done += part) {
+        part = vksq_next_part(to->offset + done, size - done, large);
+        VkBufferCopy region = {from->offset + done, to->offset + done, part};
         vkCmdCopyBuffer(stream->commands, from->storage->buffer, to->storage->buffer, 1, &region);
     }
-}
-
-static VkResult vksq_queue_copy(GpuStream *stream, const GpuArray *to, const GpuArray *from,
-                                size_t size) {
-    VKSQ_TRY(vksq_check_operand(stream, to, "gpu_copy"));
-    VKSQ_TRY(vksq_check_operand(stream, from, "gpu_copy"));
-    if (size > to->size || size > from->size)
-        VKSQ_REFUSE("cannot copy %zu bytes from an array of %zu to %zu", size, from->size,
-                    to->size);
-    // Vulkan allows neither an empty copy nor one onto itself, which would both change nothing.
-    bool is_one_array = to->storage == from->storage;
-    if (size == 0 || (is_one_array && to->offset == from->offset))
-        return VK_SUCCESS;
-    if (is_one_array && to->offset < from->offset + size && from->offset < to->offset + size)
-        VKSQ_REFUSE("cannot copy %zu bytes from offset %zu to offset %zu of one array: the parts "
-                    "overlap",
-                    size, from->offset, to->offset);
-    VksqAccess accesses[] = {{.array = to, .writes = true}, {.array = from, .writes = false}};
-    VKSQ_TRY(vksq_begin_command(stream, accesses, 2, 0));
-    vksq_record_copy(stream, to, from, size);
-    return VK_SUCCESS;
-}
-
-static inline void gpu_copy(GpuStream *stream, GpuArray *to, GpuArray *from, size_t size) {
-    vksq_keep_failure(stream, vksq_queue_copy(stream, to, from, size));
 }
 
 static VkResult vksq_check_transfer(const GpuStream *stream, const GpuArray *array,
@@ -87,10 +61,6 @@ static VkResult vksq_check_transfer(const GpuStream *stream, const GpuArray *arr
 // command that moves the next piece of the `left` bytes, and sets its place in staging.
 static VkResult vksq_begin_piece(GpuStream *stream, VksqAccess access, size_t left,
                                  GpuArray *piece) {
-    for (uint32_t i = 0; i < 2; i++)
-        if (!stream->batches[i].staging)
-            VKSQ_TRY(vksq_add_host_array(stream, VKSQ_STAGING_SIZE, &stream->batches[i].staging));
-
     size_t size = left < VKSQ_STAGING_SIZE ? left : (size_t)VKSQ_STAGING_SIZE;
     VKSQ_TRY(vksq_begin_command(stream, &access, 1, size));
     const GpuArray *staging = stream->batches[stream->current].staging;
@@ -115,7 +85,7 @@ static VkResult vksq_queue_write(GpuStream *stream, GpuArray *to, const char *fr
     GpuArray piece;
     for (size_t done = 0; done < size; done += piece.size) {
         VKSQ_TRY(vksq_begin_piece(stream, access, size - done, &piece));
-        vksq_copy_piece((char *)piece.data, from + done, piece.size, size);
+        vksq_copy_piece((char *)piece.data, from + done, piece.size, size > VKSQ_STAGING_SIZE);
         GpuArray target = gpu_slice(to, done, piece.size);
         vksq_record_copy(stream, &target, &piece, piece.size);
     }
@@ -134,7 +104,8 @@ static VkResult vksq_queue_read(GpuStream *stream, char *to, GpuArray *from, siz
         return VK_SUCCESS;
     }
     VksqAccess access = {.array = from, .writes = false};
-    GpuArray arrived = {.size = 0}; // the piece before this one, which ends at `done`
+    bool is_large = size >= 8 << 20; // more than for a write, as the host uses these bytes next
+    GpuArray arrived = {.size = 0};  // the piece before this one, which ends at `done`
     for (size_t done = 0; done < size; done += arrived.size) {
         GpuArray piece;
         VKSQ_TRY(vksq_begin_piece(stream, access, size - done, &piece));
@@ -143,13 +114,14 @@ static VkResult vksq_queue_read(GpuStream *stream, char *to, GpuArray *from, siz
         VKSQ_TRY(vksq_submit_for_host(stream));
         if (done > 0)
             vksq_copy_piece(to + done - arrived.size, (const char *)arrived.data, arrived.size,
-                            size);
+                            is_large);
         VKSQ_TRY(vksq_finish_commands(stream));
         VKSQ_VK_TRY(vkInvalidateMappedMemoryRanges(stream->device, 1, &piece.storage->mapping));
         arrived = piece;
     }
     if (size > 0)
-        vksq_copy_piece(to + size - arrived.size, (const char *)arrived.data, arrived.size, size);
+        vksq_copy_piece(to + size - arrived.size, (const char *)arrived.data, arrived.size,
+                        is_large);
     return VK_SUCCESS;
 }
 

@@ -36,6 +36,7 @@ typedef struct VksqPipeline {
     VkPipelineLayout layout;
     VkPipeline handle;
     char name[128];
+    bool is_optional; // our own, which we can do without, so a failure to make it has no message
     VkspvInterface shader;
 } VksqPipeline;
 
@@ -46,9 +47,9 @@ typedef struct VksqBatch {
     VkCommandBuffer commands;
     VkFence fence; // signalled when the device has finished the commands
     VkDescriptorPool descriptor_pool;
-    GpuArray *staging; // the staging buffer of gpu_write and gpu_read, made at first use
+    GpuArray *staging; // the staging buffer of gpu_write and gpu_read
     bool is_running;
-    VkQueryPool timestamps;       // two for each timed launch, also made at first use
+    VkQueryPool timestamps;       // two for each timed launch
     GpuKernel *timed[VKSQ_BATCH]; // whose launches those are
     uint32_t timed_count;
 } VksqBatch;
@@ -76,8 +77,9 @@ struct GpuStream {
     uint64_t phase;            // goes up by one at each barrier
     VksqLink *arrays, *kernels;
     uint32_t array_count;
-    VksqStorage *in_use; // a list of the host arrays that are in use
-    GpuArray *stand_in;  // for a binding that no code touches, made at first use
+    VksqStorage *in_use;        // a list of the host arrays that are in use
+    GpuArray *stand_in;         // for a binding that no code touches
+    const VksqPipeline *copier; // our own kernel for large copies, or NULL
     bool is_timing;
     uint64_t closed_phase; // one that no further command may join
     VkResult failure;      // the first since the last wait
