@@ -1,5 +1,5 @@
 # The jobs are written once, and linked with each side: see side.h.
-set(jobs table.c passes.c transfers.c plates.c bodies.c)
+set(jobs table.c passes.c transfers.c arrays.c plates.c bodies.c)
 
 add_executable(vksquare-bench bench.c vulkan_side.c ${jobs})
 target_link_libraries(vksquare-bench PRIVATE vksquare::gpu $<$<BOOL:${UNIX}>:m>)

@@ -216,6 +216,7 @@ static void measure_all(const Bench *bench) {
         return;
 
     measure_shaders(bench);
+    measure_arrays(bench);
     const VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
     const VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
     measure_read(bench, "read cached", cached, 0);

@@ -39,6 +39,11 @@ PAIRS = [
     ("Launch, then read 4 bytes", "small read", "cuda small read"),
     ("Uploading from ordinary memory", "upload", "cuda upload"),
     ("Downloading to ordinary memory", "download", "cuda download"),
+    ("Copying 16 MiB on the device", "middling copy", "cuda middling copy"),
+    ("Copying 1 GiB on the device", "large copy", "cuda large copy"),
+    ("Zeroing 16 MiB", "middling zeroing", "cuda middling zeroing"),
+    ("Zeroing 1 GiB", "large zeroing", "cuda large zeroing"),
+    ("Making and freeing a device array of 1 GiB", "making an array", "cuda making an array"),
 ]
 
 

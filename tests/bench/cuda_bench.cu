@@ -128,6 +128,7 @@ static void measure_all(const Bench *bench) {
         measure_square<1>(bench, block);
     measure_square<2>(bench, 256);
     measure_square<4>(bench, 256);
+    measure_arrays(bench);
     const Kernel sum = {launch_sum, 0, 0, nullptr, new_array(WORDS_PER_MIB, ON_DEVICE)};
     measure_sum(bench, &sum);
     const Kernel plain = {launch_bodies}, tiled = {launch_tiles};

@@ -36,6 +36,10 @@ void copy_array(Array to, Array from) {
                          stream));
 }
 
+void zero_array(Array array) {
+    MUST(cudaMemsetAsync(address<void>(array), 0, size(array), stream));
+}
+
 void write_array(Array to, const void *from) {
     MUST(cudaMemcpyAsync(address<void>(to), from, size(to), cudaMemcpyHostToDevice, stream));
 }

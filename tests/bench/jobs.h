@@ -18,6 +18,9 @@ void check_sum(const char *name, Array parts, uint32_t count);
 // transfers.c
 void measure_transfers(const Bench *bench, const Kernel *heat);
 
+// arrays.c
+void measure_arrays(const Bench *bench);
+
 // bodies.c
 static const float BODY_DT = 0.02F;
 static const float BODY_SOFTENING = 0.01F;

@@ -28,6 +28,7 @@ void free_array(Array array);                 // small ones are left to the end 
 
 // These are queued, as a launch is. Only the last two wait.
 void copy_array(Array to, Array from);
+void zero_array(Array array);
 void write_array(Array to, const void *from);
 void read_array(void *to, Array from);
 void wait_for_device(void);

@@ -41,6 +41,11 @@ void copy_array(Array to, Array from) {
     gpu_copy(&stream, &views[0], &views[1], views[1].size);
 }
 
+void zero_array(Array array) {
+    GpuArray target = view(array);
+    gpu_zero(&stream, &target);
+}
+
 void write_array(Array to, const void *from) {
     GpuArray target = view(to);
     gpu_write(&stream, &target, from, target.size);
