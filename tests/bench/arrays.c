@@ -12,7 +12,7 @@ static void check_words(const char *name, Array array, bool are_zeros) {
 
 // With no array to copy from, it zeroes. The commands are short, so many share one wait.
 static void measure_command(const Bench *bench, const char *name, Array to, const Array *from) {
-    const uint32_t repeats = bench->is_modest ? 2 : 100;
+    const uint32_t repeats = bench->is_modest ? 2 : 1000;
     Samples samples = {0};
     while (wants_more(bench, &samples)) {
         double start = now_ms();

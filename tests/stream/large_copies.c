@@ -55,7 +55,7 @@ void random_copies(void) {
     VkPhysicalDeviceLimits *limits = &stream.gpu.info.properties.limits;
     for (uint32_t round = 0; round < 3; round++) {
         limits->maxStorageBufferRange = round == 1 ? 100001 : 1 << 27;
-        limits->maxComputeWorkGroupCount[0] = round == 2 ? 7 : 65535;
+        limits->maxComputeWorkGroupCount[0] = round == 2 ? 3 : 65535;
         for (uint32_t i = 0; i < ARRAYS; i++) {
             for (size_t k = 0; k < SIZE; k++)
                 bytes[i][k] = (uint8_t)below(256);

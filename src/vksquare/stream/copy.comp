@@ -12,16 +12,18 @@ layout(binding = 1) readonly buffer FromWords { uint from_words[]; };
 layout(push_constant) uniform Push { uint words; };
 
 void main() {
-    // Each invocation moves two vectors, a workgroup's width apart. Both loads come before the
+    // Each invocation moves four vectors, a workgroup's width apart. All the loads come before the
     // stores, so that they are under way at the same time.
-    uint first = gl_WorkGroupID.x * 256 + gl_LocalInvocationID.x, second = first + 128;
-    uint vectors = words / 4;
-    if (second < vectors) {
-        uvec4 a = from[first], b = from[second];
-        to[first] = a;
-        to[second] = b;
-    } else if (first < vectors) {
-        to[first] = from[first];
+    uint vectors = words / 4, i = gl_WorkGroupID.x * 512 + gl_LocalInvocationID.x;
+    if (i + 384 < vectors) {
+        uvec4 a = from[i], b = from[i + 128], c = from[i + 256], d = from[i + 384];
+        to[i] = a;
+        to[i + 128] = b;
+        to[i + 256] = c;
+        to[i + 384] = d;
+    } else {
+        for (; i < vectors; i += 128) // the last workgroup has fewer
+            to[i] = from[i];
     }
 
     // Up to three words are left over.

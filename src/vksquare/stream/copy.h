@@ -5,8 +5,8 @@
 #include "vksq_copy_words.h"
 
 enum {
-    VKSQ_COPY_SHARE = 4096,      // the bytes that one workgroup of that shader moves
-    VKSQ_LARGE_COPY = 384 << 10, // below this, the shader gains nothing
+    VKSQ_COPY_SHARE = 8192,      // the bytes that one workgroup of that shader moves
+    VKSQ_LARGE_COPY = 512 << 10, // below this, the shader gains nothing
 };
 
 // If this fails, every copy is a plain one, and gpu_disconnect frees what was made.
