@@ -13,6 +13,27 @@ COPY_WITH_NO_BARRIER = {MAIN: {
     "VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT",
     DISPATCH: DISPATCH + "VkBufferCopy all = {0, 0, size};"
                          "vkCmdCopyBuffer(commands, output.handle, input.handle, 1, &all);"}}
+LOOP = "for (uint i = gl_GlobalInvocationID.x; i < count; i += invocations)"
+EACH = "uint i = gl_GlobalInvocationID.x;"  # the current lavapipe crashes on the checks in a loop
+SQUARE = "squares[i] = numbers[i] * numbers[i];"
+ADDING = {"writeonly ": "", SQUARE: "squares[i] += numbers[i] * numbers[i];"}
+WRITE_PAST = {SHADER: {LOOP: EACH, SQUARE: "squares[i] = 1;"}}
+READ_PAST = {SHADER: {LOOP: f"{EACH} if (i < count)", "* numbers[i]": "* numbers[i + 1]"}}
+# How each row of the table starts, and edits that make its mistakes.
+MISTAKES = {
+    "A wrong binding": [{SHADER: {"uint count;": "uint count, more;", "< count": "< count + 0 * more"}}],
+    "No pipeline barrier before a copy": [COPY_WITH_NO_BARRIER],
+    "No pipeline barrier between": [{MAIN: {DISPATCH: 2 * DISPATCH}, SHADER: edit} for edit in [{}, ADDING]],
+    "No barrier to the host": [{MAIN: {"    record_host_barrier(commands);": ""}}, {SHADER: ADDING}],
+    "A workgroup that only": [{SHADER: {"= 128": "= 32, local_size_y = 32"}}],
+    "A write past": [WRITE_PAST],
+    "A read past": [READ_PAST],
+    "Floats read as integers": [
+        {SHADER: {"int numbers": "float numbers", SQUARE: "squares[i] = int(numbers[i]);"}},
+        {SHADER: {"writeonly ": "", SQUARE: "squares[0] += numbers[i];"}},
+        {SHADER: {"void main() {": "shared int t[128]; void main() { t[gl_LocalInvocationID.x] = 1;",
+                  LOOP: f"{EACH} if (i < count)", "* numbers[i]": "* t[i + 119]"}}],
+}
 SYNC = from_the_manual("troubleshooting.md", "sh", "VALIDATE_SYNC")
 
 
@@ -43,6 +64,26 @@ class Checks(ProjectTest):
         result = run(["sh", "-c", command], cwd=self.source, validate=False, alarms=True)
         self.assertIn("device: ", result.err)
         return result.out + result.err
+
+    def test_what_catches_what(self):
+        page = (ROOT / "docs/troubleshooting.md").read_text()
+        table = page.partition("| What reports it |\n|---|---|\n")[2].partition("\n\n")[0].splitlines()
+        gpu_assisted = for_these_layers("GPUAV")
+        every_check = ["./run", gpu_assisted, "tests/strict/run minimum-limits,guard ./run"]
+        for row, (start, mistakes) in zip(table, MISTAKES.items(), strict=True):
+            _, mistake, check, _ = row.split("|")
+            self.assertTrue(mistake.startswith(f" {start}"), row)
+            named = re.findall(r"`(.*?)`", check) + [gpu_assisted] * ("GPU-assisted" in check)
+            for edits in mistakes:
+                self.edit(edits)
+                for command in named or every_check:
+                    with self.subTest(start, edits=edits, command=command):
+                        report = r"output: -453128" if "wrong numbers" in check else r"Error|strict: error"
+                        printed = self.shell(command)
+                        self.assertEqual(bool(re.search(report, printed)), bool(named), printed)
+
+    def test_the_layer_can_be_switched_off(self):
+        self.assertIn("validation: off", self.shell("VK_LOADER_LAYERS_DISABLE='*validation' ./run"))
 
     def test_the_users_settings_win(self):
         self.edit(COPY_WITH_NO_BARRIER)

@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BUILD, lavapipe, run
+from harness import BUILD, ROOT, lavapipe, run, succeed
 from mutation.mutate import MUTANTS, build
 from examples.test_examples import EXAMPLES
 from stream.test_stream import SHADERS
@@ -24,6 +24,12 @@ DELIBERATE = {"BestPractices-GetPhysicalDeviceQueueFamilyProperties-CountMismatc
 
 
 class DeepValidation(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        shim = BUILD / "no_robustness.so"
+        succeed(["cc", "-shared", "-fPIC", ROOT / "tests/stacks/no_robustness.c", "-o", shim])
+        cls.unprotected = [*GPU_ASSISTED, f"LD_PRELOAD=./{shim.name}"]
+
     def messages(self, settings, *command):
         result = run(["env", WARNINGS, *settings, *command], alarms=True, cwd=BUILD)
         self.assertEqual(result.code, 0, result)
@@ -31,10 +37,10 @@ class DeepValidation(unittest.TestCase):
 
     def test_gpu_assisted(self):
         for command in [["vksquare"], ["demo-cases", "engine"],
-                        *(["stream-cases", case] for case in [*SHADERS, "other_types"]),
+                        *(["stream-cases", case] for case in [*SHADERS, "other_types", "random_copies"]),
                         *([f"examples/{name}"] for name in EXAMPLES)]:
             with self.subTest(command):
-                found = self.messages(GPU_ASSISTED, BUILD / command[0], *command[1:])
+                found = self.messages(self.unprotected, BUILD / command[0], *command[1:])
                 self.assertEqual(found - LAYER_ADJUSTS_ITSELF, set())
 
     def test_gpu_assisted_sees_a_planted_overrun(self):
@@ -42,6 +48,11 @@ class DeepValidation(unittest.TestCase):
             build(next(mutant for mutant in MUTANTS if mutant.name == "bounds-check"), Path(folder))
             found = self.messages(GPU_ASSISTED, Path(folder, "vksquare"))
         self.assertRegex(" ".join(found), "VUID-vkCmdDispatch-storageBuffers")
+
+    def test_robust_access_hides_an_overrun_in_the_library(self):
+        for settings, is_seen in [(GPU_ASSISTED, False), (self.unprotected, True)]:
+            found = self.messages(settings, BUILD / "stream-cases", "overrun_of_an_array")
+            self.assertEqual("VUID-vkCmdDispatch-storageBuffers" in " ".join(found), is_seen)
 
     def test_best_practices(self):
         self.assertEqual(self.messages(BEST_PRACTICES, BUILD / "vksquare"), DELIBERATE)

@@ -128,7 +128,8 @@ void visit(const char *kind, void (*visitor)(void *data, const void *context), c
 
 // ---- faults.c: calls that fail ------------------------------------------------------------------
 
-// True if this call is the one to fail. Its output is then filled with garbage.
+// True if this call is the one to fail. Its output is then filled with garbage, except for an
+// instance, because the loader crashes on a garbage one.
 bool fails(const char *name, void *output, size_t size);
 #define MAY_FAIL(output, size)                                                                     \
     do {                                                                                           \
