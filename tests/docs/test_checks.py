@@ -21,7 +21,9 @@ WRITE_PAST = {SHADER: {LOOP: EACH, SQUARE: "squares[i] = 1;"}}
 READ_PAST = {SHADER: {LOOP: f"{EACH} if (i < count)", "* numbers[i]": "* numbers[i + 1]"}}
 # How each row of the table starts, and edits that make its mistakes.
 MISTAKES = {
-    "A wrong binding": [{SHADER: {"uint count;": "uint count, more;", "< count": "< count + 0 * more"}}],
+    "A wrong binding": [{SHADER: {"binding = 1": "binding = 2"}},
+                        {SHADER: {"binding = 1": "set = 1, binding = 1"}},
+                        {SHADER: {"uint count;": "uint count, more;", "< count": "< count + 0 * more"}}],
     "No pipeline barrier before a copy": [COPY_WITH_NO_BARRIER],
     "No pipeline barrier between": [{MAIN: {DISPATCH: 2 * DISPATCH}, SHADER: edit} for edit in [{}, ADDING]],
     "No barrier to the host": [{MAIN: {"    record_host_barrier(commands);": ""}}, {SHADER: ADDING}],
@@ -30,6 +32,10 @@ MISTAKES = {
     "A read past": [READ_PAST],
     "Floats read as integers": [
         {SHADER: {"int numbers": "float numbers", SQUARE: "squares[i] = int(numbers[i]);"}},
+        {MAIN: {"    uint32_t count;\n} Push": "uint32_t count, gain; } Push"},
+         SHADER: {"uint count;": "uint gain, count;"}},
+        {SHADER: {"void main() {": "shared int t[128]; void main() { t[gl_LocalInvocationID.x] = 1;",
+                  "* numbers[i]": "* t[127 - i]"}},
         {SHADER: {"writeonly ": "", SQUARE: "squares[0] += numbers[i];"}},
         {SHADER: {"void main() {": "shared int t[128]; void main() { t[gl_LocalInvocationID.x] = 1;",
                   LOOP: f"{EACH} if (i < count)", "* numbers[i]": "* t[i + 119]"}}],
