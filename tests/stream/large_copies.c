@@ -2,7 +2,7 @@
 
 #include "fixture.h"
 
-enum { SIZE = 5 << 20, ARRAYS = 3 }; // the last is a host array
+enum { ROOM = 5 << 20, ARRAYS = 3 }; // the bytes of each. The last is a host array
 
 static uint64_t seed = 1;
 
@@ -14,7 +14,7 @@ static size_t below(size_t limit) {
 static size_t random_offset(size_t size) {
     const size_t steps[] = {256, 256, 256, 256, 256, 16, 4, 1};
     size_t step = steps[below(8)];
-    return below((SIZE - size) / step + 1) * step;
+    return below((ROOM - size) / step + 1) * step;
 }
 
 static void random_copy(GpuArray **arrays, uint8_t **bytes, uint8_t *back) {
@@ -26,7 +26,7 @@ static void random_copy(GpuArray **arrays, uint8_t **bytes, uint8_t *back) {
         from_offset = to_offset;
     if (to == from && to_offset < from_offset + size && from_offset < to_offset + size)
         return;
-    GpuArray target = gpu_slice(arrays[to], to_offset, SIZE - to_offset);
+    GpuArray target = gpu_slice(arrays[to], to_offset, ROOM - to_offset);
     GpuArray source = gpu_slice(arrays[from], from_offset, size);
     const Calls before = calls;
     gpu_copy(&stream, &target, &source, size);
@@ -36,7 +36,7 @@ static void random_copy(GpuArray **arrays, uint8_t **bytes, uint8_t *back) {
     if (below(2))
         return;
     // Half of the time we look at its end now, before a later copy can cover a mistake up.
-    size_t end = to_offset + size + 16 < SIZE ? to_offset + size + 16 : SIZE;
+    size_t end = to_offset + size + 16 < ROOM ? to_offset + size + 16 : ROOM;
     GpuArray last = gpu_slice(arrays[to], end > 64 ? end - 64 : 0, end > 64 ? 64 : end);
     OK(gpu_read(&stream, back, &last, last.size));
     EXPECT(memcmp(back, bytes[to] + last.offset, last.size) == 0);
@@ -47,27 +47,27 @@ void random_copies(void) {
     if (!stream.copier)
         vksq_make_copier(&stream);
     GpuArray *arrays[ARRAYS];
-    uint8_t *bytes[ARRAYS], *back = malloc(SIZE);
+    uint8_t *bytes[ARRAYS], *back = malloc(ROOM);
     for (uint32_t i = 0; i < ARRAYS; i++) {
-        arrays[i] = (i < 2 ? gpu_device_array : gpu_host_array)(&stream, SIZE);
-        bytes[i] = malloc(SIZE);
+        arrays[i] = (i < 2 ? gpu_device_array : gpu_host_array)(&stream, ROOM);
+        bytes[i] = malloc(ROOM);
     }
     VkPhysicalDeviceLimits *limits = &stream.gpu.info.properties.limits;
     for (uint32_t round = 0; round < 3; round++) {
         limits->maxStorageBufferRange = round == 1 ? 100001 : 1 << 27;
         limits->maxComputeWorkGroupCount[0] = round == 2 ? 3 : 65535;
         for (uint32_t i = 0; i < ARRAYS; i++) {
-            for (size_t k = 0; k < SIZE; k++)
+            for (size_t k = 0; k < ROOM; k++)
                 bytes[i][k] = (uint8_t)below(256);
-            gpu_write(&stream, arrays[i], bytes[i], SIZE);
+            gpu_write(&stream, arrays[i], bytes[i], ROOM);
         }
         calls.dispatches = 0;
         for (uint32_t i = 0; i < 150; i++)
             random_copy(arrays, bytes, back);
         EXPECT(calls.dispatches > (round == 2 ? 2 * VKSQ_BATCH : 10));
         for (uint32_t i = 0; i < ARRAYS; i++) {
-            OK(gpu_read(&stream, back, arrays[i], SIZE));
-            EXPECT(memcmp(back, bytes[i], SIZE) == 0);
+            OK(gpu_read(&stream, back, arrays[i], ROOM));
+            EXPECT(memcmp(back, bytes[i], ROOM) == 0);
         }
     }
     for (uint32_t i = 0; i < ARRAYS; i++)
