@@ -80,7 +80,9 @@ class AnyDriver(unittest.TestCase):
 
     @unittest.skipIf(WINE, "Wine has a loader and files of its own")
     def test_a_file_with_windows_line_ends(self):
-        self.assertEqual(self.square_file("2\r\n-3 4 \r\n\r\n5\r\n\r\n").out, "4\n9\n16\n25\n")
+        text = "2\r\n-3 4 \r\n\r\n5\r\n\r\n"
+        for result in [self.square_file(text), run(["xargs", *program("vksquare")], stdin=text)]:
+            self.assertEqual((result.code, result.out), (0, "4\n9\n16\n25\n"))
 
     @unittest.skipIf(WINE, "Wine has a loader and files of its own")
     def test_a_large_file_gives_all_or_nothing(self):

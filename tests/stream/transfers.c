@@ -22,6 +22,7 @@ void large_transfers(void) {
         for (size_t i = 0; i < size; i++)
             EXPECT(back[i + 1] == i % 251 + k + 1);
     }
+    EXPECT(stream.array_count == 2 + OWN_ARRAYS);
     gpu_write(&stream, arrays[0], NULL, 0);
     OK(gpu_read(&stream, NULL, arrays[0], 0));
     free(sent);

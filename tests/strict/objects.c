@@ -28,7 +28,8 @@ void track(const char *kind, const void *handle, const void *parent, void *data,
     Object *object = allocate(sizeof *object);
     lock_objects();
     *object = (Object){objects, NULL, kind, handle, parent, data, free_data};
-    objects = *find_in_bucket(handle) = object;
+    objects = object;
+    *find_in_bucket(handle) = object;
     unlock_objects();
 }
 

@@ -150,6 +150,9 @@ static VkResult vksq_check_operand(const GpuStream *stream, const GpuArray *arra
     return VK_SUCCESS;
 }
 
+// The sizes from which it pays to cut the ragged ends off a copy, and off a fill.
+enum { VKSQ_CUT_COPY = 2 << 20, VKSQ_CUT_FILL = 16 << 20 };
+
 // NVIDIA's driver fills and copies several times more slowly unless the offset and the size are
 // multiples of 16. So ragged ends go as parts of their own, if the range is `large` enough to pay
 // for the extra commands. Lavapipe crashes on a copy of 2 GiB, so no part has more than 1 GiB.
@@ -175,7 +178,7 @@ static VkResult vksq_queue_zero(GpuStream *stream, const GpuArray *array) {
     VKSQ_TRY(vksq_begin_command(stream, &access, 1, 0));
     size_t end = array->offset + (array->size + 3) / 4 * 4;
     for (size_t offset = array->offset, part; offset < end; offset += part) {
-        part = vksq_next_part(offset, end - offset, 16 << 20);
+        part = vksq_next_part(offset, end - offset, VKSQ_CUT_FILL);
         vkCmdFillBuffer(stream->commands, array->storage->buffer, offset, part, 0);
     }
     return VK_SUCCESS;

@@ -13,7 +13,7 @@ layout(push_constant) uniform Push { uint words; };
 
 void main() {
     // Each invocation moves four vectors, a workgroup's width apart. All the loads come before the
-    // stores, so that they are under way at the same time.
+    // stores, so that they are under way at the same time. VKSQ_COPY_SHARE must agree with this.
     uint vectors = words / 4, i = gl_WorkGroupID.x * 512 + gl_LocalInvocationID.x;
     if (i + 384 < vectors) {
         uvec4 a = from[i], b = from[i + 128], c = from[i + 256], d = from[i + 384];

@@ -144,8 +144,7 @@ static VkResult vksq_queue_launch(GpuStream *stream, VksqPipeline *pipeline,
     uint32_t access_count = 0;
     for (uint32_t i = 0; i < shader->binding_count; i++) {
         const VkspvBinding *binding = &shader->bindings[i];
-        // Every binding in the layout must get a buffer, but the caller need not pass an unused
-        // one.
+        // A binding that is in the layout but unused gets the stand-in.
         VksqAccess access = {stream->stand_in, binding->is_written, i};
         if (binding->views) {
             if (i >= array_count || !arrays[i])

@@ -38,7 +38,7 @@ static void vksq_copy_piece(char *to, const char *from, size_t size, bool bypass
 static void vksq_record_copy(const GpuStream *stream, const GpuArray *to, const GpuArray *from,
                              size_t size) {
     // No cut can align both sides, unless they are out by the same amount.
-    size_t large = to->offset % 16 == from->offset % 16 ? 2 << 20 : SIZE_MAX;
+    size_t large = to->offset % 16 == from->offset % 16 ? (size_t)VKSQ_CUT_COPY : SIZE_MAX;
     for (size_t done = 0, part; done < size; done += part) {
         part = vksq_next_part(to->offset + done, size - done, large);
         VkBufferCopy region = {from->offset + done, to->offset + done, part};
